@@ -1,0 +1,9 @@
+"""The one exception for problems that the user can fix."""
+
+
+class InputError(ValueError):
+    """Bad data or a bad setting. The message gives the cause and the remedy."""
+
+    def __init__(self, problem: str, source: str | None = None, line: int | None = None) -> None:
+        place = f"{source}, line {line}" if source and line else source
+        super().__init__(f"{place}: {problem}" if place else problem)
