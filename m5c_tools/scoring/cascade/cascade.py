@@ -1,0 +1,51 @@
+"""Two networks and the gate between them."""
+
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from m5c_tools.formats.alphabet import Codes
+from m5c_tools.scoring.cascade.network import Network
+from m5c_tools.scoring.cascade.sites import MAX_FLANK, Floats, Sites
+from m5c_tools.scoring.payload import Payload, field, require
+
+# Small enough for the cache, large enough that threads seldom wait for the interpreter.
+CHUNK_BASES = 1 << 17
+CHUNK_RESCORED = 1024
+
+
+class Cascade:
+    def __init__(self, payload: Payload) -> None:
+        self.flank = field(payload, "flank", int)
+        require(0 < self.flank <= MAX_FLANK, "the flank is out of range")
+        self._gate = np.float64(field(payload, "gate", float))
+        self._screen = Network(field(payload, "screen", dict), self.flank)
+        self._rescorer = Network(field(payload, "rescorer", dict), self.flank)
+        self._payload = payload
+
+    @classmethod
+    def from_payload(cls, payload: Payload) -> Self:
+        return cls(payload)
+
+    def to_payload(self) -> dict[str, object]:
+        return dict(self._payload)
+
+    def score(self, codes: Codes, centres: NDArray[np.intp]) -> Floats:
+        """Log-odds of the Cs at `centres`, which ascend and lie `flank` or more from the ends."""
+        scores = np.empty(len(centres), np.float32)
+        cuts = np.searchsorted(centres, np.arange(0, len(codes) + CHUNK_BASES, CHUNK_BASES))
+        for start, stop in pairwise(cuts):
+            if start < stop:
+                sites = Sites.around(codes, centres[start:stop], self.flank)
+                scores[start:stop] = self._score_chunk(sites)
+        return scores
+
+    def _score_chunk(self, sites: Sites) -> Floats:
+        scores = self._screen.score(sites)
+        passed = np.flatnonzero(scores >= self._gate)
+        for start in range(0, len(passed), CHUNK_RESCORED):
+            rows = passed[start : start + CHUNK_RESCORED]
+            scores[rows] = self._rescorer.score(sites.subset(rows))
+        return scores
