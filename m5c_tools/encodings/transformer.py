@@ -1,0 +1,52 @@
+"""The encodings as a scikit-learn transformer."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from m5c_tools.encodings.features import FeatureSet
+from m5c_tools.errors import InputError
+from m5c_tools.formats.alphabet import Codes, encode_sequence
+
+
+class WindowEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Turns windows, given as strings of one odd length, into features.
+
+    In a `Pipeline`, `psp` is fitted on each training fold alone.
+    """
+
+    def __init__(self, encodings: str | Sequence[str] = "onehot", flank: int | None = None) -> None:
+        self.encodings = encodings
+        self.flank = flank
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> "WindowEncoder":
+        windows = _as_codes(X)
+        specs = [self.encodings] if isinstance(self.encodings, str) else self.encodings
+        self.features_ = FeatureSet(specs, self.flank or windows.shape[1] // 2)
+        if self.features_.propensities:
+            classes = np.unique(np.asarray(y)) if y is not None else np.empty(0)
+            if len(classes) != 2:
+                raise InputError("psp is fitted on labels. Give y, with two classes.")
+            self.features_.fit(windows, np.asarray(y) == classes[1])
+        return self
+
+    def transform(self, X: ArrayLike) -> NDArray[np.float64]:
+        check_is_fitted(self)
+        return self.features_.transform(_as_codes(X)).astype(np.float64, copy=False)
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        check_is_fitted(self)
+        return np.array(self.features_.names, object)
+
+
+def _as_codes(windows: ArrayLike) -> Codes:
+    texts = np.asarray(windows, object).ravel()
+    codes = [encode_sequence(str(text), f"window {row}") for row, text in enumerate(texts)]
+    widths = set(map(len, codes))
+    if len(widths) != 1 or min(widths) % 2 == 0:
+        raise InputError(f"windows need one odd length, but have {sorted(widths)[:5]}.")
+    return np.frombuffer(b"".join(codes), np.uint8).reshape(len(codes), -1)
