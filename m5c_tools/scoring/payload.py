@@ -36,3 +36,9 @@ def array(payload: Payload, key: str, dtype: DTypeLike, *shape: int | None) -> N
     require(all(wanted in (None, found) for wanted, found in lengths), f"'{key}' has a wrong size")
     require(np.isfinite(values).all(), f"'{key}' is not finite")
     return values
+
+
+def texts(payload: Payload, key: str) -> tuple[str, ...]:
+    values = field(payload, key, list)
+    require(all(isinstance(value, str) for value in values), f"no valid '{key}'")
+    return tuple(values)
