@@ -43,3 +43,32 @@ def shell(script, folder):
 
 def rows(text):
     return list(csv.DictReader(io.StringIO(text), delimiter="\t"))
+
+
+def table(name, *arguments):
+    return rows(run(name, *arguments).stdout)
+
+
+def places(found):
+    return [(row["seq_id"], int(row["position"])) for row in found]
+
+
+def labelled(found, label):
+    return places(row for row in found if row["label"] == str(label))
+
+
+def random_bases(random, count):
+    return "".join(random.choices("ACGU", k=count))
+
+
+def random_window(random, flank=20):
+    return random_bases(random, flank) + "C" + random_bases(random, flank)
+
+
+def read_records(path):
+    chunks = (chunk.split("\n", 1) for chunk in path.read_text().split(">")[1:])
+    return {header.split()[0]: bases.replace("\n", "") for header, bases in chunks}
+
+
+def reverse_complement(bases):
+    return bases[::-1].translate(str.maketrans("ACGT", "TGCA"))

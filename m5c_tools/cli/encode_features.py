@@ -82,9 +82,9 @@ def main(
 
 def _fit(features: FeatureSet, path: str, encoded_path: str) -> None:
     if "-" not in (path, encoded_path) and os.path.samefile(path, encoded_path):
-        raise InputError(
-            "--fit-on names the input itself, which would put each row's label into its "
-            "features. Leave --fit-on out to cross-fit."
+        log.warning(
+            "--fit-on names the input itself, so each row's label is in its psp features. "
+            "Leave --fit-on out to cross-fit."
         )
     with open_input(path) as source:
         training = join_parts(WindowReader(source).parts(labelled=True))
