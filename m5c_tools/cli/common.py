@@ -1,5 +1,6 @@
 """What all five executables share: options, logging and the one error boundary."""
 
+import gc
 import logging
 import os
 import signal
@@ -109,6 +110,8 @@ def _refuse_overwriting(inputs: list[str], outputs: list[str]) -> None:
 
 class _Command(click.Command):
     def invoke(self, ctx: click.Context) -> Any:
+        gc.freeze()
+        gc.enable()
         _start_logging(quiet=ctx.params.pop("quiet"))
         inputs, outputs = self._paths(ctx, INPUT), self._paths(ctx, OUTPUT)
         if inputs.count(STANDARD_STREAM) > 1:

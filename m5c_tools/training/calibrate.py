@@ -12,7 +12,7 @@ from m5c_tools.scoring.forms import Scores
 from m5c_tools.scoring.scorers import Scorer
 from m5c_tools.windows.batches import batches
 from m5c_tools.windows.contexts import Contexts, with_flank
-from m5c_tools.windows.similarity import fingerprints
+from m5c_tools.windows.similarity import fingerprints, is_among
 
 BACKGROUND_SAMPLE = 400_000
 _SHORT_FLANKS = (5, 10, 15, 20, 27, 37, 50, 75, 100, 150)
@@ -48,7 +48,7 @@ def fit_short_input_map(scorer: Scorer, negatives: Codes, whole: Scores) -> Shor
 def sample_background(records: Iterable[Record], training: Codes, flank: int, seed: int) -> Codes:
     """Windows drawn evenly from the records' Cs, without those that are training rows."""
     compared = training.shape[1] // 2
-    seen = np.unique(fingerprints(Contexts.of_windows(training)))
+    seen = np.sort(fingerprints(Contexts.of_windows(training)))
     random = np.random.default_rng(seed)
     windows, keys = np.empty((0, 2 * flank + 1), np.uint8), np.empty(0)
     bar = 1.0
@@ -57,7 +57,7 @@ def sample_background(records: Iterable[Record], training: Codes, flank: int, se
         draws = random.random(len(cytosines))
         rows = np.flatnonzero(draws < bar)
         hashes = fingerprints(Contexts(batch.codes, cytosines.centres[rows], compared))
-        rows = rows[seen.take(np.searchsorted(seen, hashes), mode="clip") != hashes]
+        rows = rows[~is_among(hashes, seen)]
         windows = np.concatenate([windows, cytosines[rows].windows(flank)])
         keys = np.concatenate([keys, draws[rows]])
         if len(keys) > BACKGROUND_SAMPLE:

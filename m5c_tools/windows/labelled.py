@@ -14,7 +14,7 @@ from m5c_tools.formats.sites import Evidence
 from m5c_tools.windows.contexts import Contexts
 from m5c_tools.windows.groups import assign_parts, link_groups
 from m5c_tools.windows.negatives import ALL, Indices, draw
-from m5c_tools.windows.similarity import fingerprints, first_equal, non_redundant
+from m5c_tools.windows.similarity import fingerprints, first_equal, is_among, non_redundant
 from m5c_tools.windows.transcriptome import Transcriptome, runs
 
 log = logging.getLogger(__name__)
@@ -48,7 +48,7 @@ class Sampler:
         """The rows of the table, then those of the hold-out if there is one."""
         protocol = self.protocol
         random = np.random.default_rng(protocol.seed)
-        sites = self._thinned(self._cytosines(self._sites))
+        sites = self._thinned(self._sites[self._stands_for_its_base(self._sites)])
         centres = self.transcriptome.middles[self._transcripts :]
         given = self._thinned(centres[self.evidence[centres] != Evidence.SITE])
         if protocol.holdout is None:
@@ -57,15 +57,16 @@ class Sampler:
             held_out = self._held_out(np.r_[sites, given], protocol.holdout)
             sides = [~held_out, held_out]
             ratios = [protocol.negative_ratio, protocol.holdout_negative_ratio]
-        pool = self._negative_pool()
         rows: list[Indices] = []
         # The hold-out goes first, so that it is the training side that gives up shared windows.
         for records, ratio in zip(sides[::-1], ratios[::-1], strict=True):
-            own = [indices[records[self._records(indices)]] for indices in (sites, given, pool)]
-            wanted = None if ratio == ALL else ratio * len(own[0])
+            own_sites, own_given = (
+                found[records[self._records(found)]] for found in (sites, given)
+            )
+            wanted = None if ratio == ALL else ratio * len(own_sites)
             taken = fingerprints(self._contexts(rows[0])) if rows else np.empty(0, np.uint64)
-            negatives = self._thinned(self._negatives(own[2], wanted, np.sort(taken), random))
-            rows.insert(0, np.sort(np.concatenate([own[0], own[1], negatives])))
+            negatives = self._thinned(self._negatives(records, wanted, np.sort(taken), random))
+            rows.insert(0, np.sort(np.concatenate([own_sites, own_given, negatives])))
         return rows
 
     @cached_property
@@ -108,53 +109,60 @@ class Sampler:
     def _contexts(self, indices: Indices) -> Contexts:
         return Contexts(self.transcriptome.batch.codes, indices, self.transcriptome.batch.flank)
 
-    def _cytosines(self, indices: Indices) -> Indices:
-        """Those on the chosen records. A base that isoforms share stands once, in the first."""
+    def _stands_for_its_base(self, indices: Indices) -> Mask:
+        """A base that isoforms share is a row of the preferred one alone."""
         ranks = self._preference[self._records(indices)]
-        indices, ranks = indices[ranks >= 0], ranks[ranks >= 0]
-        if not self.transcriptome.genome:
-            return indices
-        indices = indices[np.argsort(ranks, kind="stable")]
-        firsts = np.unique(self.transcriptome.place_keys(indices), return_index=True)[1]
-        return np.sort(indices[firsts])
+        stands: Mask = ranks >= 0
+        if self.transcriptome.genome:
+            copies = self.transcriptome.in_all_isoforms(indices)
+            rivals = self._preference[self._records(copies.indices)]
+            stands[copies.queries[(rivals >= 0) & (rivals < ranks[copies.queries])]] = False
+        return stands
 
-    def _negative_pool(self) -> Indices:
-        batch = self.transcriptome.batch
-        end = np.append(batch.starts, len(batch.codes))[self._transcripts]
-        pool = np.flatnonzero(batch.codes[:end] == C)
-        evidence = self.evidence[pool]
-        lowest = Evidence.UNMODIFIED if self.protocol.covered_only else Evidence.UNLISTED
-        return self._cytosines(pool[(evidence >= lowest) & (evidence <= Evidence.UNMODIFIED)])
+    @cached_property
+    def _suspects(self) -> tuple[NDArray[np.uint64], Indices]:
+        """The sorted fingerprints of sites and of uncertain Cs, and the record of each."""
+        indices = np.flatnonzero(self.evidence >= Evidence.UNCERTAIN)
+        hashes = fingerprints(self._contexts(indices))
+        order = np.argsort(hashes)
+        return hashes[order], self._records(indices)[order]
+
+    def _may_be_a_site(self, indices: Indices, own_hashes: NDArray[np.uint64]) -> Mask:
+        """Unless genes or coordinates say otherwise, a site's window elsewhere is that site."""
+        hashes, owners = self._suspects
+        firsts = np.searchsorted(hashes, own_hashes)
+        counts = np.searchsorted(hashes, own_hashes, "right") - firsts
+        rows, others = np.arange(len(indices)).repeat(counts), owners[runs(firsts, counts)]
+        records = self._records(indices[rows])
+        named = np.array([bool(gene) for gene in self.transcriptome.genes])
+        mapped = self.transcriptome.batch.transcripts >= 0
+        apart = named[records] & named[others] & (self._genes[records] != self._genes[others])
+        apart |= (records == others) | (mapped[records] & mapped[others])
+        return np.bincount(rows[~apart], minlength=len(indices)) > 0
 
     def _negatives(
-        self, pool: Indices, wanted: int | None, taken: NDArray[Any], random: np.random.Generator
+        self, records: Mask, wanted: int | None, taken: NDArray[Any], random: np.random.Generator
     ) -> Indices:
-        suspects = np.flatnonzero(self.evidence >= Evidence.UNCERTAIN)
-        hashes = fingerprints(self._contexts(suspects))
-        order = np.argsort(hashes)
-        hashes, owners = hashes[order], self._records(suspects)[order]
+        batch = self.transcriptome.batch
+        records = records & (self._preference >= 0) & (np.arange(len(records)) < self._transcripts)
+        eligible = np.r_[False, records].repeat(np.diff(np.r_[0, batch.starts, len(batch.codes)]))
+        eligible &= batch.codes == C
+        kinds = [Evidence.UNMODIFIED] + ([] if self.protocol.covered_only else [Evidence.UNLISTED])
+        pools = (np.flatnonzero(eligible & (self.evidence == kind)) for kind in kinds)
+        repeats = 0
 
         def allowed(indices: Indices) -> Mask:
-            own = fingerprints(self._contexts(indices))
-            kept: Mask = np.searchsorted(taken, own) == np.searchsorted(taken, own, "right")
-            # Where no annotation tells, a site's window in another record is the same site.
-            firsts = np.searchsorted(hashes, own)
-            counts = np.searchsorted(hashes, own, "right") - firsts
-            rows, sites = np.arange(len(own)).repeat(counts), owners[runs(firsts, counts)]
-            records = self._records(indices[rows])
-            genes = np.array([bool(gene) for gene in self.transcriptome.genes])
-            apart = genes[records] & genes[sites] & (self._genes[records] != self._genes[sites])
-            mapped = self.transcriptome.batch.transcripts >= 0
-            apart |= (records == sites) | (mapped[records] & mapped[sites])
-            kept[rows[~apart]] = False
-            if wanted is None and not kept.all():
-                log.info(
-                    f"Left out {(~kept).sum():,} Cs that repeat a site's or a held-out window."
-                )
-            return kept
+            nonlocal repeats
+            stands = self._stands_for_its_base(indices)
+            hashes = fingerprints(self._contexts(indices))
+            repeated = is_among(hashes, taken) | self._may_be_a_site(indices, hashes)
+            repeats += int((stands & repeated).sum())
+            return stands & ~repeated
 
-        covered = self.evidence[pool] == Evidence.UNMODIFIED
-        return draw([pool[covered], pool[~covered]], wanted, allowed, random)
+        negatives = draw(pools, wanted, allowed, random)
+        if repeats and wanted is None:
+            log.info(f"Left out {repeats:,} Cs that repeat a site's or a held-out window.")
+        return np.sort(negatives)
 
     def _thinned(self, indices: Indices) -> Indices:
         if self.protocol.max_identity is None or not len(indices):

@@ -37,6 +37,13 @@ def fingerprints(contexts: Contexts) -> NDArray[np.uint64]:
     return hashes
 
 
+def is_among(hashes: NDArray[np.uint64], ordered: NDArray[np.uint64]) -> NDArray[np.bool_]:
+    """Like `np.isin`, for a set that is sorted once and asked often."""
+    if not len(ordered):
+        return np.zeros(len(hashes), bool)
+    return ordered.take(np.searchsorted(ordered, hashes), mode="clip") == hashes
+
+
 def first_copies(contexts: Contexts) -> NDArray[np.intp]:
     """For each window, the first one with the same compared part (often itself)."""
     return first_equal(fingerprints(contexts))
