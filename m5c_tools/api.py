@@ -45,7 +45,7 @@ def scan(
             found = scanner.scan_file(files.enter_context(open_input(sequences)), scanner.columns)
         else:
             found = scanner.scan_records(_records(sequences), scanner.columns)
-        parts = [columns for _, columns in found]
+        parts = list(found)
     if not parts:
         raise InputError("no sequences were given.")
     return {name: np.concatenate([to_numpy(part[name]) for part in parts]) for name in parts[0]}

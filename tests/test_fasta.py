@@ -159,7 +159,7 @@ def test_batches_give_every_window_once(sequences, size):
         cytosines = batch.cytosines()
         numbers, positions = batch.locate(cytosines.centres)
         for number, position, window in zip(numbers, positions, cytosines.windows(7), strict=True):
-            found.append((int(batch.records[number].id), position, decode(window).decode()))
+            found.append((int(batch.ids[number]), position, decode(window).decode()))
     assert found == [
         (number, position, ("N" * 7 + bases + "N" * 7)[position : position + 15])
         for number, bases in enumerate(sequences)

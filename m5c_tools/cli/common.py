@@ -41,7 +41,7 @@ threads_option = click.option(
     type=click.IntRange(0, 256),
     default=1,
     callback=lambda _context, _option, threads: threads or os.cpu_count() or 1,
-    help="CPU threads; 0 takes all. The result is the same for any number.",
+    help="CPU cores to use; 0 takes all. The result is the same for any number.",
 )
 
 

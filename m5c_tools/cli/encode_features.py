@@ -14,7 +14,7 @@ from m5c_tools.encodings.table import encode_cross_fitted, encode_parts
 from m5c_tools.errors import InputError
 from m5c_tools.formats.columns import from_texts
 from m5c_tools.formats.files import open_input, open_output
-from m5c_tools.formats.table_writer import Columns, write_table
+from m5c_tools.formats.table_writer import Columns, write_rendered, write_table
 from m5c_tools.formats.window_table import WindowReader, join_parts
 from m5c_tools.training.presets import PRESETS
 
@@ -76,7 +76,7 @@ def main(
             if fit_on:
                 _fit(features, fit_on, table)
             parts = encode_parts(reader.parts(labelled=False, texts=texts), features, names)
-        rows = write_table(out, with_progress(parts, source))
+        rows = write_rendered(out, with_progress(parts, source))
     log.info(f"Wrote {len(features.names):,} features for {rows:,} windows.")
 
 

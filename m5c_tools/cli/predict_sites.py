@@ -3,20 +3,21 @@
 import logging
 from collections.abc import Iterator
 from contextlib import ExitStack
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import click
 
 from m5c_tools.cli import common
 from m5c_tools.cli.progress import with_progress
+from m5c_tools.evaluation.highlights import Highlights
 from m5c_tools.formats.columns import from_texts
 from m5c_tools.formats.files import Source, open_input, open_output
-from m5c_tools.formats.table_writer import Rendered, render_rows, write_rendered, write_table
+from m5c_tools.formats.table_writer import render_rows, write_rendered, write_table
 from m5c_tools.parallel import ordered_map
 from m5c_tools.scoring.calibration import STRINGENCIES
 from m5c_tools.scoring.model import bundled_models, load_model
 from m5c_tools.scoring.scan import Scanner, Sites, fpr_limit
-from m5c_tools.scoring.tracks import genome_track, transcript_track
+from m5c_tools.scoring.tracks import genome_sites, genome_track, transcript_track
 from m5c_tools.windows.splicing import load_genome, read_transcripts
 
 log = logging.getLogger(__name__)
@@ -117,32 +118,36 @@ def main(
 def _write_sites(
     scanner: Scanner, source: Source, kind: str, out: BinaryIO, page: BinaryIO | None
 ) -> None:
-    highlights = None
-    if page:
-        from m5c_tools.evaluation.scan_report import Highlights
-
-        highlights = Highlights(scanner.model)
+    model, genome = scanner.model, scanner.genome
+    highlights = Highlights()
     scored = called = 0
 
-    def render(sites: Sites) -> Rendered | None:
+    def finish(sites: Sites) -> tuple[int, int, Any, Any]:
+        rows: Any
         if kind == "tsv":
-            return render_rows(scanner.columns(sites))
-        return None if scanner.genome else render_rows(transcript_track(sites, kind))
+            rows = render_rows(scanner.columns(sites))
+        elif genome:
+            rows = genome_sites(sites, genome)
+        else:
+            rows = render_rows(transcript_track(sites, kind))
+        return len(sites.all_scores), len(sites), rows, page and Highlights.of(model, sites)
 
-    def scan() -> Iterator[tuple[Sites, Rendered | None]]:
+    def scan() -> Iterator[Any]:
         nonlocal scored, called
-        for sites, text in with_progress(scanner.scan_file(source, render), source):
-            scored, called = scored + len(sites.all_scores), called + len(sites)
-            if highlights:
-                highlights.add(sites)
-            yield sites, text
+        for cs, calls, rows, best in with_progress(scanner.scan_file(source, finish), source):
+            scored, called = scored + cs, called + calls
+            if page:
+                highlights.add(best)
+            yield rows
 
-    if scanner.genome and kind != "tsv":
-        write_table(out, genome_track((s for s, _ in scan()), scanner.genome, kind), header=False)
+    if genome and kind != "tsv":
+        write_table(out, genome_track(scan(), genome, kind), header=False)
     else:
-        write_rendered(out, (text for _, text in scan() if text), header=kind == "tsv")
-    if page and highlights:
-        page.write(highlights.page(source.name))
+        write_rendered(out, scan(), header=kind == "tsv")
+    if page:
+        from m5c_tools.evaluation.scan_report import scan_page
+
+        page.write(scan_page(model, highlights, source.name))
     summary = f"Scored {scored:,} Cs with {scanner.model.name}."
     if scanner.max_fpr < 1:
         summary += (
@@ -163,5 +168,6 @@ def _write_effects(scanner: Scanner, source: Source, path: str, out: BinaryIO) -
     transcriptome = Transcriptome(records, scanner.genome, 2 * scanner.model.flank)
     effects = EffectScanner(scanner.model, transcriptome, variants, scanner.max_fpr)
     chunks = effects.chunks(place_variants(variants, transcriptome))
-    rows = write_table(out, ordered_map(effects.effects, chunks, scanner.threads))
+    parts = ordered_map(lambda hits: render_rows(effects.effects(hits)), chunks, scanner.threads)
+    rows = write_rendered(out, parts)
     log.info(f"Wrote {rows:,} effects on sites.")

@@ -8,7 +8,7 @@ from m5c_tools.encodings.base import Matrix
 from m5c_tools.encodings.features import FeatureSet
 from m5c_tools.errors import InputError
 from m5c_tools.formats.columns import from_numbers, from_windows
-from m5c_tools.formats.table_writer import Columns
+from m5c_tools.formats.table_writer import Rendered, render_with_matrix
 from m5c_tools.formats.window_table import WindowTable
 from m5c_tools.windows.contexts import with_flank
 from m5c_tools.windows.groups import assign_parts, table_groups
@@ -18,17 +18,17 @@ CROSS_FIT_FOLDS = 5
 
 def encode_parts(
     parts: Iterable[WindowTable], features: FeatureSet, names: Sequence[str]
-) -> Iterator[Columns]:
+) -> Iterator[Rendered]:
     """The columns in `names`, then the features."""
     for part in parts:
         for rows in features.chunks(len(part)):
             chunk = part[rows]
-            yield _columns(chunk, names, features, features.transform(chunk.windows))
+            yield _render(chunk, names, features, features.transform(chunk.windows))
 
 
 def encode_cross_fitted(
     table: WindowTable, features: FeatureSet, names: Sequence[str], seed: int
-) -> Iterator[Columns]:
+) -> Iterator[Rendered]:
     """Gives each row the propensities of the other folds, so none sees its own label."""
     # Folds that balanced the classes would themselves depend on the labels.
     unlabelled = np.zeros(len(table), bool)
@@ -51,15 +51,14 @@ def encode_cross_fitted(
         for fold in np.unique(folds[rows]):
             members = folds[rows] == fold
             values[members] = fitted[fold].transform(chunk.windows[members])
-        yield _columns(chunk, names, features, values)
+        yield _render(chunk, names, features, values)
 
 
-def _columns(
+def _render(
     table: WindowTable, names: Sequence[str], features: FeatureSet, values: Matrix
-) -> Columns:
+) -> Rendered:
     given = table.texts | {
         "position": from_numbers(table.positions),
         "window": from_windows(with_flank(table.windows, features.flank)),
     }
-    encoded = dict(zip(features.names, map(from_numbers, values.T.copy()), strict=True))
-    return {name: given[name] for name in names} | encoded
+    return render_with_matrix({name: given[name] for name in names}, features.names, values)

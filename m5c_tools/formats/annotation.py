@@ -34,7 +34,7 @@ class Annotation:
     """Transcripts with their exons in genome order. Coordinates are 0-based and half-open."""
 
     source: str
-    chroms: list[str]
+    chroms: list[str]  # sorted
     names: list[str]
     genes: list[str]
     chrom_numbers: NDArray[np.intp]
@@ -87,7 +87,7 @@ def read_annotation(source: Source) -> Annotation:
             f"exons or no single strand, such as '{skipped[0][1]}'."
         )
     transcripts = [described.get(key) or _Transcript(_bare(key[1]), "") for key in usable]
-    chroms = {chrom: n for n, chrom in enumerate(dict.fromkeys(chrom for chrom, _ in usable))}
+    chroms = {chrom: n for n, chrom in enumerate(sorted({chrom for chrom, _ in usable}))}
     starts, ends = np.array([exon[:2] for found in usable.values() for exon in found]).T.copy()
     return Annotation(
         source.name,

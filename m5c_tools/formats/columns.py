@@ -38,7 +38,11 @@ def from_choices(choices: Sequence[str], picks: NDArray[Any]) -> pa.Array:
 
 
 def from_windows(windows: Codes) -> pa.Array:
-    return _from_bytes(decode(windows), np.arange(len(windows) + 1) * windows.shape[1])
+    return from_byte_rows(decode(windows), windows.shape[1])
+
+
+def from_byte_rows(data: bytes, width: int) -> pa.Array:
+    return _from_bytes(data, np.arange(0, len(data) + 1, width))
 
 
 def text_scalar(text: str) -> pa.Scalar:

@@ -1,14 +1,22 @@
 """Writing TSV in which users' text stays text."""
 
 from collections.abc import Iterable, Mapping
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from m5c_tools.formats.columns import from_texts, single_chunk, text_bytes, text_scalar
+from m5c_tools.formats.columns import (
+    from_byte_rows,
+    from_numbers,
+    from_texts,
+    text_bytes,
+    text_scalar,
+)
 
-Columns = Mapping[str, pa.Array | pa.ChunkedArray]
+Columns = Mapping[str, pa.Array]
 
 # A spreadsheet would run these. A lone sign and a number are harmless.
 FORMULA = r"[=+@-]."
@@ -19,15 +27,31 @@ _SUSPECT_BYTES = b'=+@-"\t\n'
 class Rendered(NamedTuple):
     names: list[str]
     rows: int
-    lines: memoryview
+    lines: pa.Buffer
 
 
 def render_rows(columns: Columns) -> Rendered:
     """The rows as TSV lines. A null becomes NA."""
-    cells = [_as_cells(single_chunk(column)) for column in columns.values()]
+    return _join(list(columns), [_as_cells(column) for column in columns.values()])
+
+
+def render_with_matrix(columns: Columns, names: list[str], matrix: NDArray[Any]) -> Rendered:
+    """The same with many more columns of numbers, which are quicker to format together."""
+    if matrix.dtype == np.uint8 and matrix.max(initial=0) <= 9:
+        digits = np.full((len(matrix), 2 * len(names) - 1), ord("\t"), np.uint8)
+        np.add(matrix, ord("0"), out=digits[:, ::2])
+        joined = from_byte_rows(digits.tobytes(), digits.shape[1])
+    else:
+        starts = from_numbers(np.arange(len(matrix) + 1, dtype=np.int32) * len(names))
+        rows = pa.ListArray.from_arrays(starts, _as_cells(from_numbers(matrix.ravel())))
+        joined = pc.binary_join(rows, text_scalar("\t"))
+    return _join([*columns, *names], [*map(_as_cells, columns.values()), joined])
+
+
+def _join(names: list[str], cells: list[pa.Array]) -> Rendered:
     cells[-1] = pc.binary_join_element_wise(cells[-1], text_scalar("\n"), text_scalar(""))
     lines = pc.binary_join_element_wise(*cells, text_scalar("\t"))
-    return Rendered(list(columns), len(lines), text_bytes(lines)[0])
+    return Rendered(names, len(lines), pa.py_buffer(text_bytes(lines)[0]))
 
 
 def write_rendered(out: BinaryIO, parts: Iterable[Rendered], *, header: bool = True) -> int:

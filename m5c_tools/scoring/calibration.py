@@ -32,10 +32,10 @@ class FprCurve:
     def fpr(self, scores: Scores) -> NDArray[np.float64]:
         return self.rates[np.searchsorted(self.scores, scores)]
 
-    def cutoff(self, max_fpr: float) -> float:
+    def cutoff(self, max_fpr: float) -> np.float64:
         """Scores above this have an FPR of at most `max_fpr`."""
         steps = np.count_nonzero(self.rates > max_fpr)
-        return float(np.concatenate([[-np.inf], self.scores, [np.inf]])[steps])
+        return np.float64(np.concatenate([[-np.inf], self.scores, [np.inf]])[steps])
 
     @classmethod
     def from_payload(cls, payload: Payload) -> "FprCurve":

@@ -49,23 +49,21 @@ class Sites:
 
 @dataclass(frozen=True)
 class Scanner:
-    """`finish` runs on the worker threads, so that formatting is spread over them too."""
+    """`finish` runs in the workers, and should return no more than is needed."""
 
     model: Model
     max_fpr: float
     genome: Genome | None = None
     threads: int = 1
 
-    def scan_file(self, source: Source, finish: Callable[[Sites], T]) -> Iterator[tuple[Sites, T]]:
+    def scan_file(self, source: Source, finish: Callable[[Sites], T]) -> Iterator[T]:
         if is_fasta(source) or not find_window_header(source):
             return self.scan_records(read_transcripts(source, self.genome), finish)
         if self.genome:
             raise InputError("--annotation needs FASTA, not a windows table.", source.name)
         return self._map(_table_parts(source, self.model), finish)
 
-    def scan_records(
-        self, records: Iterable[Record], finish: Callable[[Sites], T]
-    ) -> Iterator[tuple[Sites, T]]:
+    def scan_records(self, records: Iterable[Record], finish: Callable[[Sites], T]) -> Iterator[T]:
         return self._map(batches(records, max(self.model.flank, SHOWN_FLANK)), finish)
 
     def columns(self, sites: Sites) -> dict[str, pa.Array]:
@@ -95,19 +93,15 @@ class Scanner:
 
     def _map(
         self, parts: Iterable[Batch | WindowTable], finish: Callable[[Sites], T]
-    ) -> Iterator[tuple[Sites, T]]:
-        def work(part: Batch | WindowTable) -> tuple[Sites, T]:
-            sites = self._sites(part)
-            return sites, finish(sites)
-
-        return ordered_map(work, parts, self.threads)
+    ) -> Iterator[T]:
+        return ordered_map(lambda part: finish(self._sites(part)), parts, self.threads)
 
     def _sites(self, part: Batch | WindowTable) -> Sites:
         cytosines = (
             part.cytosines() if isinstance(part, Batch) else Contexts.of_windows(part.windows)
         )
         scores = self.model.score(cytosines, None if isinstance(part, Batch) else part.numbers)
-        rows = np.flatnonzero(scores > np.float64(self.model.curve.cutoff(self.max_fpr)))
+        rows = np.flatnonzero(scores > self.model.curve.cutoff(self.max_fpr))
         if isinstance(part, Batch):
             records, positions = part.locate(cytosines.centres[rows])
             ids, transcripts = part.id_column(records), part.transcripts[records]

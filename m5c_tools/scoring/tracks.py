@@ -28,27 +28,30 @@ def transcript_track(sites: Sites, kind: str) -> Columns:
     return _track(kind, sites.ids, sites.positions, sites.scores, levels, minus)
 
 
-def genome_track(found: Iterable[Sites], genome: Genome, kind: str) -> Iterator[Columns]:
+def genome_sites(sites: Sites, genome: Genome) -> NDArray[Any]:
+    """The little that a track needs of each call. The key is -1 where it has no genome position."""
+    part = np.empty(len(sites), _SITE)
+    keys = genome.annotation.chrom_numbers[sites.transcripts] * MAX_POSITION
+    keys += genome.positions(sites.transcripts, sites.positions)
+    part["key"] = np.where(sites.transcripts < 0, -1, keys)
+    part["score"], part["level"] = sites.scores, stringency_numbers(sites.fprs)
+    part["minus"] = genome.annotation.minus[sites.transcripts]
+    return part
+
+
+def genome_track(found: Iterable[NDArray[Any]], genome: Genome, kind: str) -> Iterator[Columns]:
     """Sorted as `bedGraphToBigWig` wants. A site that isoforms share gets their best score."""
-    chroms = sorted(genome.annotation.chroms, key=str.encode)
-    number_of = {name: number for number, name in enumerate(chroms)}
-    ranks = np.array([number_of[name] for name in genome.annotation.chroms])
     parts = [np.empty(0, _SITE)]
     unmapped = 0
-    for sites in found:
-        part = np.empty(len(sites), _SITE)
-        part["key"] = ranks[genome.annotation.chrom_numbers[sites.transcripts]] * MAX_POSITION
-        part["key"] += genome.positions(sites.transcripts, sites.positions)
-        part["score"], part["level"] = sites.scores, stringency_numbers(sites.fprs)
-        part["minus"] = genome.annotation.minus[sites.transcripts]
-        unmapped += int((sites.transcripts < 0).sum())
-        parts.append(_best_of_each(part[sites.transcripts >= 0]))
+    for part in found:
+        unmapped += int((part["key"] < 0).sum())
+        parts.append(_best_of_each(part[part["key"] >= 0]))
     if unmapped:
         log.warning(f"{unmapped:,} site(s) have no genome position and are not in the track.")
     best = _best_of_each(np.concatenate(parts))
     for rows in np.array_split(best, len(best) // _ROWS_AT_ONCE + 1):
         numbers, positions = np.divmod(rows["key"], MAX_POSITION)
-        names = from_choices(chroms, numbers)
+        names = from_choices(genome.annotation.chroms, numbers)
         yield _track(kind, names, positions, rows["score"], rows["level"], rows["minus"])
 
 

@@ -83,7 +83,7 @@ class EffectScanner:
         before = self._scores(stretches)
         stretches[:, 2 * flank] = _as_in_rna(self.variants.alts, hits)
         after = self._scores(stretches)
-        cutoff = np.float64(self.model.curve.cutoff(self.max_fpr))
+        cutoff = self.model.curve.cutoff(self.max_fpr)
         was, now = before > cutoff, after > cutoff
         shown = was | now if self.max_fpr == 1 else (was | now) & (before != after)
         cells = rows, offsets = np.nonzero(shown)

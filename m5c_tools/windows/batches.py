@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -21,19 +20,16 @@ BATCH_SIZE = 1 << 20
 class Batch:
     """Records, or pieces of long ones, each with `flank` codes of context on both sides."""
 
-    records: list[Record]
+    ids: list[str]
+    transcripts: NDArray[np.intp]  # each piece's number in an annotation, or -1
     codes: Codes
     flank: int
     starts: NDArray[np.intp]  # where each piece begins in `codes`
     offsets: NDArray[np.intp]  # where each piece begins in its record
 
-    @cached_property
-    def transcripts(self) -> NDArray[np.intp]:
-        return np.array([record.transcript for record in self.records], np.intp)
-
     def id_column(self, records: NDArray[Any]) -> pa.Array:
         changes = np.diff(records, prepend=-1) != 0
-        ids = [self.records[number].id for number in records[changes].tolist()]
+        ids = [self.ids[number] for number in records[changes].tolist()]
         return from_choices(ids, np.cumsum(changes) - 1)
 
     def cytosines(self) -> Contexts:
@@ -43,7 +39,7 @@ class Batch:
         return Contexts(self.codes, centres, self.flank)
 
     def locate(self, centres: NDArray[Any]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """For each centre, its index in `records` and its 0-based position in that record."""
+        """For each centre, its index in `ids` and its 0-based position in that record."""
         pieces = np.searchsorted(self.starts, centres, "right") - 1
         return pieces, centres + (self.offsets - self.starts)[pieces]
 
@@ -54,7 +50,7 @@ def join_records(records: list[Record], flank: int) -> Batch:
     codes = np.frombuffer(gap.join([b"", *(record.codes for record in records), b""]), np.uint8)
     steps = np.array([len(record.codes) + flank for record in records], np.intp)
     starts = np.cumsum(steps) - steps + flank
-    return Batch(records, codes, flank, starts, np.zeros_like(starts))
+    return Batch(*_names(records), codes, flank, starts, np.zeros_like(starts))
 
 
 def batches(records: Iterable[Record], flank: int, size: int = BATCH_SIZE) -> Iterator[Batch]:
@@ -80,4 +76,8 @@ def _pieces(record: Record, flank: int, size: int) -> Iterator[Batch]:
         low, high = start - flank, min(start + size, len(codes)) + flank
         padding = max(-low, 0), max(high - len(codes), 0)
         piece = np.pad(codes[max(low, 0) : high], padding, constant_values=N)
-        yield Batch([record], piece, flank, np.array([flank]), np.array([start]))
+        yield Batch(*_names([record]), piece, flank, np.array([flank]), np.array([start]))
+
+
+def _names(records: list[Record]) -> tuple[list[str], NDArray[np.intp]]:
+    return [r.id for r in records], np.array([r.transcript for r in records], np.intp)

@@ -58,7 +58,7 @@ def precut_marks(transcriptome: Transcriptome, labels: Sequence[bool]) -> Marks:
     first = len(transcriptome.ids)
     centres = transcriptome.middles[first:]
     marks.evidence[centres] = np.where(labels, Evidence.SITE, Evidence.UNMODIFIED)
-    for centre, record in zip(centres.tolist(), transcriptome.batch.records[first:], strict=True):
+    for centre, record in zip(centres.tolist(), transcriptome.records[first:], strict=True):
         if record.description and (names := _names(record.attribute("tissue"))):
             marks.tissues[centre] = set(names)
     return marks

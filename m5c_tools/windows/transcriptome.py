@@ -47,10 +47,11 @@ class Transcriptome:
         precut: Sequence[Record] = (),
     ) -> None:
         """`precut` windows follow the transcripts. No file can name a place on them."""
-        self.batch = join_records([*transcripts, *precut], flank)
+        self.records = [*transcripts, *precut]
+        self.batch = join_records(self.records, flank)
         self.genome = genome
         self.ids = [record.id for record in transcripts]
-        self.lengths = np.array([len(record.codes) for record in self.batch.records], np.int64)
+        self.lengths = np.array([len(record.codes) for record in self.records], np.int64)
         self.middles = self.batch.starts + self.lengths // 2
         self._id_index = NameIndex(self.ids)
 
@@ -58,9 +59,7 @@ class Transcriptome:
     def genes(self) -> list[str]:
         """For each record; empty where unknown."""
         annotated = self.genome.annotation.genes if self.genome else []
-        return [
-            annotated[r.transcript] if r.transcript >= 0 else r.gene for r in self.batch.records
-        ]
+        return [annotated[r.transcript] if r.transcript >= 0 else r.gene for r in self.records]
 
     def knows(self, name: str) -> bool:
         return self.reference(name) != MISSING

@@ -29,7 +29,7 @@ def labelled_rows(transcriptome: Transcriptome, marks: Marks, rows: Indices) -> 
     # Only where a gene has several records does a later split need to know it.
     if not genome and len(set(genes)) < len(genes):
         by_record["gene"] = transcriptome.genes
-    writers = [record.attribute("writer") for record in batch.records]
+    writers = [record.attribute("writer") for record in transcriptome.records]
     if any(writers):
         by_record["writer"] = writers
     texts = {name: from_texts(values) for name, values in by_record.items()}
