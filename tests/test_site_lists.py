@@ -37,6 +37,8 @@ def test_the_eight_sites_and_all_other_cs(name):
         listing("#chrom\tchromStart\tchromEnd\n", "{id}\t{start}\t{pos}"),
         listing("seqnames,start,end,width,strand\n", "{id},{pos},{pos},1,*"),
         listing("", "{id}  {start} {pos}"),
+        listing("seq_id   position\n", " {id}   {pos}"),
+        listing("Transcript position of sites\n", "{id}\t{start}\t{pos}"),
         listing("My sites\n\n", "{id},{start},{pos}"),
         listing("Table S1. m5C sites;;\n;;\nTranscript ID;;Position\n", "{id};;{pos}") + ";;\n",
         listing("Site,Chr,Position (1-based),Strand,Level\r\n", "x{pos},{id},{pos},plus,0.5\r"),
@@ -108,6 +110,7 @@ def test_off_by_one_is_named_and_can_be_shifted():
     [
         ("", "lists no sites"),
         ("seq_id\tposition\n", "lists no sites"),
+        ('id\tpos\tnote\ntx1\t21\t"open\ntx1\t45\tx\n', "line 2: a quote is not closed"),
         ("tx1\t21\n", "line 1: expected BED"),
         ("tx1\t20\t21\n\ntx1\tx\t45\n", "line 3: start 'x' is not a whole number"),
         ("seq_id;position\ntx1;1.000\n", "line 2: position '1.000' is not a whole number"),

@@ -163,7 +163,7 @@ def test_writers_are_learnt_from_their_column(example_table, train, write):
         (HEADER + "a\t1\tACG\t1\n\nb\t1\tGGCGG\t0\n", "line 4: window 'GGCGG' is not 3 nt wide"),
         (HEADER + "a\t1\tACGU\t1\n", "line 2: the window is 4 nt wide"),
         (HEADER + "a\t1\tAGG\t1\n", "needs a C at its centre"),
-        (HEADER + "a\t1\tAC!\t1\n", "non-nucleotide"),
+        (HEADER + "a\t1\tAC!\t1\n", "'!' is not a nucleotide"),
         (HEADER + "a\t1\tACG\t2\n", "line 2: label '2' must be 1 or 0"),
         (HEADER + "a\t1\tACG\t1\textra\n", "line 2: this row has 5 cells"),
         (HEADER + "a\t1\tACG\t1\na\t2\tCCG\t0\n", "too few unrelated windows"),

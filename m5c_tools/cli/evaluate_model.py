@@ -146,16 +146,12 @@ def _distinct(names: list[str]) -> list[str]:
 def _read(path: str, recipes: list[Recipe], by: str | None) -> tuple[WindowTable, str | None]:
     with open_input(path) as source:
         reader = WindowReader(source)
+        reader.warn_if_narrower(max(recipe.flank for recipe in recipes))
         by = by and standard_name(by)
         own = [name for recipe in recipes for name in recipe.own_columns]
         parts = reader.parts(labelled=True, texts=[by] if by else [], numbers=own)
         table = join_parts(with_progress(parts, source))
     table.require_both_classes()
-    if (flank := max(recipe.flank for recipe in recipes)) > table.flank:
-        log.warning(
-            f"a model reads {flank} nt on each side, but these windows have {table.flank}. It does "
-            f"better in a scan than shown here; cut windows with --flank {flank} to see that."
-        )
     return table, by
 
 

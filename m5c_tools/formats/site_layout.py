@@ -51,7 +51,6 @@ class Layout:
     modification: int | None = None
     coverage: int | None = None  # the level is in the next column
     m5c_names: frozenset[str] = M5C_NAMES
-    spaces_separate: bool = False
 
     def data_blocks(self, source: Source) -> Iterator[Block]:
         """Comments and track lines become empty, so that line numbers stay true."""
@@ -59,10 +58,6 @@ class Layout:
             # Single letters of "track" and "browser" are far quicker to seek than the pattern.
             if any(letter in data for letter in b"#kKwW"):
                 data = _NOT_DATA.sub(b"", data)
-            if self.spaces_separate:
-                if b"  " in data or b"\n " in data or data.startswith(b" "):
-                    data = b"\n".join(b"\t".join(row.split()) for row in data.split(b"\n"))
-                data = data.replace(b" ", b"\t")
             yield Block(line, data)
 
 
@@ -94,17 +89,16 @@ def detect_layout(source: Source, is_known: Callable[[str], bool]) -> Layout:
 
 def _bed_layout(number: int, line: str, head: bytes) -> Layout | None:
     for separator in (*SEPARATORS, " "):
-        cells = line.split() if separator == " " else split_line(line, separator)
+        cells = split_line(line, separator)
         if len(cells) >= 3 and all(re.fullmatch(r"\d[\d.e+]*", cell) for cell in cells[1:3]):
             break
     else:
         return None
     # modkit's mixed style puts spaces between the columns after the ninth.
-    mixed = separator == "\t" and len(cells) in (10, 11) and len(cells[-1].split()) >= 8
-    if mixed:
-        cells = line.split()
+    if separator == "\t" and len(cells) in (10, 11) and len(cells[-1].split()) >= 8:
+        separator, cells = " ", line.split()
     names = ["chrom", "start", "end", *(f"column {n + 1}" for n in range(3, len(cells)))]
-    header = Header(number - 1, "\t" if separator == " " else separator, names)
+    header = Header(number - 1, separator, names)
     signs = [n for n in (5, 4, 3) if n < len(cells) and cells[n].lstrip("'") in ("+", "-")]
     sixth = 5 if len(cells) > 5 and cells[5].lower() in STRANDS else None
     layout = Layout(
@@ -114,7 +108,6 @@ def _bed_layout(number: int, line: str, head: bytes) -> Layout | None:
         zero_based=True,
         end=2,
         strand=signs[0] if signs else sixth,
-        spaces_separate=mixed or separator == " ",
     )
     is_bed12 = len(cells) == 12 and cells[9] == "1" and cells[11].rstrip(",") == "0"
     if len(cells) < 11 or is_bed12 or not all(cell[:1].isdigit() for cell in cells[6:11]):

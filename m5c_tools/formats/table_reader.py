@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ from m5c_tools.formats.table_writer import FORMULA, NUMBER
 
 SEPARATORS = "\t,;"
 _LINES_ABOVE_HEADER = 100
+_LONGEST_HEADER = 1 << 22
 # Also as R and spreadsheets print them, but not 1.000, which may be a thousand.
 _WHOLE_NUMBER = r"^(\d{1,15}([.,]00?)?|\d(\.\d+)?[eE]\+?0?\d)$"
 _SPACE = " \u00a0"
@@ -38,6 +40,8 @@ def plain_name(name: str) -> str:
 
 
 def split_line(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        return [cell.strip('"') for cell in line.split()]
     try:
         return [cell.strip() for cell in next(csv.reader([line], delimiter=separator), [])]
     except csv.Error:
@@ -46,12 +50,17 @@ def split_line(line: str, separator: str) -> list[str]:
 
 def find_header(source: Source, accepts: Callable[[list[str]], bool]) -> Header | None:
     """The first line whose cells, as plain names, are accepted. A title may stand above it."""
-    lines = source.peek().split(b"\n", _LINES_ABOVE_HEADER)[:_LINES_ABOVE_HEADER]
+    head = source.peek().split(b"\n", _LINES_ABOVE_HEADER)[:_LINES_ABOVE_HEADER]
+    lines = [line[:_LONGEST_HEADER].decode(errors="ignore") for line in head]
     for number, line in enumerate(lines, 1):
         for separator in SEPARATORS:
-            cells = split_line(line.decode(), separator)
-            if accepts([plain_name(cell) for cell in cells]):
-                return Header(number, separator, cells)
+            if accepts([plain_name(cell) for cell in split_line(line, separator)]):
+                return Header(number, separator, split_line(line, separator))
+    # A title has spaces too, so here the next line must have as many cells.
+    for number, (line, below) in enumerate(pairwise(lines), 1):
+        cells = split_line(line, " ")
+        if len(cells) == len(below.split()) and accepts([plain_name(cell) for cell in cells]):
+            return Header(number, " ", cells)
     return None
 
 
@@ -128,13 +137,26 @@ def is_number(texts: pa.Array) -> NDArray[np.bool_]:
 
 def read_rows(blocks: Iterable[Block], header: Header, source: str) -> Iterator[Rows]:
     """The rows below the header, block by block. Empty rows are passed over."""
+    if spaced := header.separator == " ":
+        header = header._replace(separator="\t")
     for block in blocks:
         if block.first_line <= header.line:
             skip = header.line - block.first_line + 1
             block = Block(header.line + 1, b"".join(block.data.split(b"\n", skip)[skip:]))
+        if spaced:
+            block = Block(block.first_line, _spaces_to_tabs(block.data))
         cells = _parse_regular(block, header) or _parse_irregular(block, header, source)
         if cells:
             yield Rows(source, header, block, cells)
+
+
+def _spaces_to_tabs(data: bytes) -> bytes:
+    """Any run of blanks is one separator."""
+    data = data.replace(b" ", b"\t")
+    codes = np.frombuffer(b"\n" + data, np.uint8)
+    if ((codes[:-1] <= ord("\n")) & (codes[1:] == ord("\t"))).any():
+        return b"\n".join(b"\t".join(line.split()) for line in data.split(b"\n"))
+    return data
 
 
 def _parse_regular(block: Block, header: Header) -> pa.Table | None:
@@ -150,6 +172,9 @@ def _parse_regular(block: Block, header: Header) -> pa.Table | None:
         )
     except pa.ArrowInvalid:
         return None
+    # Arrow lets a stray quote swallow the rows below it.
+    if b'"' in block.data and cells.num_rows != count_lines(block.data):
+        return None
     filled = np.zeros(cells.num_rows, bool)
     for column in cells.columns:
         filled |= to_numbers(pc.binary_length(pc.utf8_trim(column, _SPACE))) > 0
@@ -159,7 +184,7 @@ def _parse_regular(block: Block, header: Header) -> pa.Table | None:
 
 
 def _parse_irregular(block: Block, header: Header, source: str) -> pa.Table:
-    """Rows whose empty last cells were left off, or that have spare separators."""
+    """Rows with line breaks in cells, with spare separators, or without their empty cells."""
     width = len(header.names)
     rows = []
     for line, cells in _filled_rows(block, header, source):
@@ -175,7 +200,7 @@ def _parse_irregular(block: Block, header: Header, source: str) -> pa.Table:
 
 
 def _filled_rows(block: Block, header: Header, source: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(block.data.decode()), delimiter=header.separator)
+    reader = csv.reader(io.StringIO(block.data.decode()), delimiter=header.separator, strict=True)
     line = block.first_line
     try:
         for cells in reader:
@@ -183,4 +208,6 @@ def _filled_rows(block: Block, header: Header, source: str) -> Iterator[tuple[in
                 yield line, cells
             line = block.first_line + reader.line_num
     except csv.Error:
-        raise InputError("a quote is never closed. Close or remove it.", source, line) from None
+        raise InputError(
+            "a quote is not closed at the end of its cell. Remove it.", source, line
+        ) from None

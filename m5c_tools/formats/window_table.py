@@ -11,7 +11,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from m5c_tools.errors import InputError
-from m5c_tools.formats.alphabet import CODE_OF_BYTE, INVALID, C, Codes
+from m5c_tools.formats.alphabet import CODE_OF_BYTE, INVALID, C, Codes, encode, first_invalid
 from m5c_tools.formats.columns import from_numbers, text_bytes, to_choices
 from m5c_tools.formats.fasta import is_fasta
 from m5c_tools.formats.files import Source
@@ -94,7 +94,10 @@ class WindowReader:
         if first is None:
             raise InputError("the table has a header but no rows.", source.name)
         self.first_rows = first
-        self.width = len(first.texts(self.column("window"))[0].as_py().encode())
+        letters = first.texts(self.column("window"))[0].as_py().encode()
+        if INVALID in encode(letters):
+            raise first.error(0, first_invalid(letters)[1])
+        self.width = len(letters)
         if self.width % 2 == 0 or not 3 <= self.width <= 2 * MAX_FLANK + 1:
             raise first.error(
                 0,
@@ -122,7 +125,9 @@ class WindowReader:
     def warn_if_narrower(self, flank: int) -> None:
         if flank > self.width // 2:
             log.warning(
-                f"the windows have a flank of {self.width // 2}; padding to {flank} with N."
+                f"{flank} nt are read on each side of the C, but these windows have "
+                f"{self.width // 2}, so N stands for the rest. If you have the transcripts, cut "
+                f"them with --flank {flank}."
             )
 
     def parts(

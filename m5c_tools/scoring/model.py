@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
+import numpy as np
+
 from m5c_tools.errors import InputError
 from m5c_tools.formats.files import PathLike
 from m5c_tools.formats.window_table import WindowTable
@@ -48,6 +50,8 @@ class Model:
                 self.name,
             )
         scores = self.scorer.score(contexts, own or {})
+        if np.isnan(scores).any():
+            raise InputError("the model gives no score for some Cs. Train it again.", self.name)
         if self.short_input:
             self.short_input.apply(contexts, scores, self.flank)
         return scores
@@ -103,13 +107,9 @@ def _from_payload(payload: Payload) -> Model:
     recipe = Recipe.from_payload(field(payload, "recipe", dict))
     card = field(payload, "card", dict)
     require(all(isinstance(v, str | int | float) for v in card.values()), "no valid 'card'")
-    try:
-        scorer = scorer_from_payload(field(payload, "scorer", dict), recipe)
-    except InputError as error:
-        raise DamagedModelError(str(error)) from None
     return Model(
         recipe,
-        scorer,
+        scorer_from_payload(field(payload, "scorer", dict), recipe),
         FprCurve.from_payload(field(payload, "curve", dict)),
         card,
         ShortInputMap.from_payload(payload["short_input"]) if "short_input" in payload else None,

@@ -6,13 +6,15 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from m5c_tools.errors import InputError
+
 T = TypeVar("T")
 
 # Nested dicts and lists of strings, numbers and numpy arrays.
 Payload = Mapping[str, Any]
 
 
-class DamagedModelError(ValueError):
+class DamagedModelError(InputError):
     """A part of a model file is missing or does not fit the rest."""
 
 

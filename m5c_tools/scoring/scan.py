@@ -128,6 +128,7 @@ def shown_scores(scores: Scores) -> NDArray[np.float64]:
 
 def _table_parts(source: Source, model: Model) -> Iterator[WindowTable]:
     reader = WindowReader(source)
+    reader.warn_if_narrower(model.flank)
     passed = [name for name in reader.other_names if not is_feature_column(name)]
     waiting: list[WindowTable] = []
     for part in reader.parts(labelled=False, texts=passed, numbers=model.recipe.own_columns):

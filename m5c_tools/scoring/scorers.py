@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from m5c_tools.encodings.features import FeatureSet
+from m5c_tools.errors import InputError
 from m5c_tools.scoring.cascade import Cascade
 from m5c_tools.scoring.forms import Quadratic, RbfKernel, Scores, logistic
-from m5c_tools.scoring.payload import Payload, array, field, require
+from m5c_tools.scoring.payload import DamagedModelError, Payload, array, field, require
 from m5c_tools.scoring.recipe import NETWORK, Recipe
 from m5c_tools.scoring.trees import Trees
 from m5c_tools.windows.batches import BATCH_SIZE
@@ -87,7 +88,10 @@ def scorer_from_payload(payload: Payload, recipe: Recipe) -> Scorer:
     if recipe.classifier == NETWORK:
         return NetworkScorer(Cascade.from_payload(payload))
     require(recipe.encodings, "the recipe has no encoding")
-    features = recipe.feature_set(recipe.flank)
+    try:
+        features = recipe.feature_set(recipe.flank)
+    except InputError as error:
+        raise DamagedModelError(str(error)) from None
     tables = field(payload, "propensities", dict)
     for psp in features.propensities:
         psp.table = array(tables, psp.spec, np.float64, *psp.table_shape(features.width))

@@ -19,8 +19,10 @@ from m5c_tools.windows.similarity import (
 
 Groups = NDArray[np.intp]
 
-# Narrower windows match by chance.
+# Narrower windows match by chance, and under 31 nt a shared motif alone can reach 80%.
 _MIN_COMPARED_WIDTH = 21
+_NARROW_WIDTH = 31
+_NARROW_IDENTITY = 0.9
 
 
 def transcript_numbers(table: WindowTable) -> Groups:
@@ -70,7 +72,8 @@ def link_groups(
     if compared_width(contexts) >= _MIN_COMPARED_WIDTH:
         links.append(np.stack([rows, first_copies(contexts)]))
         compared = np.flatnonzero(labels | ~keyed)
-        links.append(compared[np.stack(similar_pairs(contexts[compared], MIN_IDENTITY))])
+        identity = _NARROW_IDENTITY if compared_width(contexts) < _NARROW_WIDTH else MIN_IDENTITY
+        links.append(compared[np.stack(similar_pairs(contexts[compared], identity))])
     one, other = np.hstack(links)
     graph = coo_array((np.ones(len(one), bool), (one, other)), shape=(len(rows), len(rows)))
     groups: Groups = connected_components(graph, directed=False)[1].astype(np.intp)
