@@ -86,14 +86,14 @@
             <param name="table" value="windows.tsv" ftype="tsv"/>
             <param name="bundled" value="human,mouse"/>
             <repeat name="models">
-                <param name="file" value="fly.joblib" ftype="binary"/>
+                <param name="file" value="model.joblib" ftype="binary"/>
             </repeat>
             <param name="report" value="html"/>
             <param name="plots" value="true"/>
             <param name="scores" value="true"/>
             <output name="metrics" ftype="tabular">
                 <assert_contents>
-                    <has_line_matching expression="(fly.joblib|human|mouse)\tall\t180\t180\t.*" n="3"/>
+                    <has_line_matching expression="(model.joblib|human|mouse)\tall\t180\t180\t.*" n="3"/>
                 </assert_contents>
             </output>
             <output name="report_html" ftype="html">

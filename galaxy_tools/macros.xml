@@ -196,9 +196,13 @@
     <token name="@ENCODINGS@"><![CDATA[
         #set $renamed = {'lags': 'lambda', 'measure': 'values'}
         #for $item in $recipe.encodings
-            #set $fields = $item.encoding
-            #set $settings = ['%s=%s' % ($renamed.get(key, key), $fields[key]) for key in ('window', 'k', 'kind', 'gap', 'measure', 'lags', 'w', 'scale') if key in $fields]
-            --encoding '${fields.family}:${",".join($settings)}'
+            #set $settings = []
+            #for $field in ('window', 'k', 'kind', 'gap', 'measure', 'lags', 'w', 'scale')
+                #if $field in $item.encoding
+                    #silent $settings.append('%s=%s' % ($renamed.get($field, $field), $item.encoding[$field]))
+                #end if
+            #end for
+            --encoding '${item.encoding.family}:${",".join($settings)}'
         #end for
     ]]></token>
 
@@ -223,7 +227,7 @@
             --report report.html
         #end if
         #if $report_format == 'pdf'
-            && weasyprint --quiet report.html report.pdf
+            && weasyprint --quiet --presentational-hints report.html report.pdf
         #end if
     ]]></token>
 

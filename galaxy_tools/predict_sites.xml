@@ -207,7 +207,7 @@
             </conditional>
             <conditional name="model">
                 <param name="source" value="history"/>
-                <param name="file" value="fly.joblib" ftype="binary"/>
+                <param name="file" value="model.joblib" ftype="binary"/>
             </conditional>
             <conditional name="calls">
                 <param name="by" value="fpr"/>

@@ -12,7 +12,7 @@ from commands import ROOT
 
 from m5c_tools.encodings.base import Choice
 from m5c_tools.encodings.registry import ENCODINGS
-from m5c_tools.scoring.model import bundled_models
+from m5c_tools.scoring.model import bundled_models, load_model
 from m5c_tools.training.presets import PRESETS
 from m5c_tools.version import VERSION
 
@@ -64,6 +64,11 @@ def test_version():
     assert TOKENS["@TOOL_VERSION@"] == VERSION
 
 
+def test_the_model_that_the_wrappers_tests_upload_still_loads():
+    """To remake it: train-model windows.tsv --classifier logistic -e onehot --flank 5"""
+    assert load_model(TOOLS / "test-data/model.joblib").flank == 5
+
+
 def test_bundled_models_and_presets():
     macros = macros_of()
     assert choices(macros["bundled_models"], macros) == set(bundled_models())
@@ -74,7 +79,7 @@ def test_bundled_models_and_presets():
 def test_every_option_is_offered_and_none_is_unknown(name):
     tool, options = wrapper(name)
     command = re.sub(r"@\w+@", lambda token: TOKENS[token[0]], tool.find("command").text)
-    used = set(re.findall(r"--[a-z][a-z-]+", command)) - {"--quiet"}
+    used = set(re.findall(r"--[a-z][a-z-]+", re.sub("weasyprint.*", "", command)))
     if name == "train_model":  # It also has predict-sites write the card.
         used -= {"--model", "--describe"}
     used |= {field.get("argument") for field, _, _ in fields(name)}
