@@ -12,8 +12,8 @@ from m5c_tools.scoring.cascade.sites import MAX_FLANK, Floats, Sites
 from m5c_tools.scoring.payload import Payload, field, require
 
 # Small enough for the cache, large enough that threads seldom wait for the interpreter.
-CHUNK_BASES = 1 << 17
-CHUNK_RESCORED = 1024
+CHUNK_BASES = 1 << 18
+CHUNK_RESCORED = 2048
 
 
 class Cascade:
@@ -45,7 +45,7 @@ class Cascade:
     def _score_chunk(self, sites: Sites) -> Floats:
         scores = self._screen.score(sites)
         passed = np.flatnonzero(scores >= self._gate)
-        for start in range(0, len(passed), CHUNK_RESCORED):
-            rows = passed[start : start + CHUNK_RESCORED]
-            scores[rows] = self._rescorer.score(sites.subset(rows))
+        if len(passed):
+            for rows in np.array_split(passed, len(passed) // CHUNK_RESCORED + 1):
+                scores[rows] = self._rescorer.score(sites.subset(rows))
         return scores

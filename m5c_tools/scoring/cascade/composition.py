@@ -11,7 +11,7 @@ from m5c_tools.scoring.cascade.sites import LETTERS, TILE, TILE_STEP, Sites, loo
 
 DINUCLEOTIDES = 16
 MAX_BAND = 252  # Counts are bytes.
-MAX_BASE_VALUE = 7
+MAX_BASE_VALUE = 15
 MAX_RADIUS = 128
 
 
@@ -30,12 +30,19 @@ _TILE_COUNTS = _tile_counts()
 
 
 def band_counts(sites: Sites, bands: Sequence[Sequence[int]]) -> Codes:
-    """A site x (band, dinucleotide) matrix. A band is its first and last offset."""
-    counts = np.empty((len(sites.starts), len(bands), DINUCLEOTIDES), np.uint8)
-    for band, (first, last) in enumerate(bands):
-        tiles = sites.across(sites.tiles, range(first, last, TILE_STEP))
-        counts[:, band] = lookup(_TILE_COUNTS, tiles).sum(axis=0, dtype=np.uint8)
-    return counts.reshape(len(counts), -1)
+    """A site x (band, dinucleotide) matrix. A band is its first and last offset.
+
+    Both are multiples of `TILE_STEP`.
+    """
+    counts = np.empty((len(bands), len(sites.starts), DINUCLEOTIDES), np.uint8)
+    start = min(first for first, _ in bands)
+    tiles = sites.across(sites.tiles, range(start, max(last for _, last in bands), TILE_STEP))
+    for band, (first, last) in zip(counts, bands, strict=True):
+        rows = tiles[(first - start) // TILE_STEP : (last - start) // TILE_STEP]
+        np.add.reduce(lookup(_TILE_COUNTS, rows), axis=0, out=band)
+    # As one 16-byte item each, the counts change axes in a fifth of the time.
+    by_site: Codes = np.ascontiguousarray(counts.view(np.complex128)[:, :, 0].T).view(np.uint8)
+    return by_site
 
 
 def box_sums(

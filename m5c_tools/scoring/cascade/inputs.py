@@ -7,8 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from m5c_tools.scoring.cascade import composition
-from m5c_tools.scoring.cascade.helices import HelixFamily, register_scores
-from m5c_tools.scoring.cascade.sites import LETTERS, TILE, TILE_STEP, Floats, Sites, lookup
+from m5c_tools.scoring.cascade.helices import (
+    PAIR_STATES,
+    TRIPLES_PER_TABLE,
+    HelixFamily,
+    helix_tables,
+    register_scores,
+)
+from m5c_tools.scoring.cascade.sites import LETTERS, TILE_STEP, Floats, Sites, fold_triples, lookup
 from m5c_tools.scoring.payload import Payload, array, field, require
 
 Hidden = NDArray[np.int16]
@@ -29,24 +35,25 @@ class Input(Protocol):
     def terms(self, sites: Sites) -> Iterator[Hidden]: ...
 
 
-def _fine_weights(payload: Payload, rows: int, units: int) -> Floats:
-    return array(payload, "weights", np.int32, rows, units).astype(np.float32) / FINE
+def _fine_weights(payload: Payload, rows: int, units: int, largest_input: int) -> Floats:
+    weights = array(payload, "weights", np.int32, rows, units) / FINE
+    require(np.abs(weights).sum(axis=0).max() * largest_input < 2**30, "a weight is too large")
+    return weights.astype(np.float32)
 
 
 class Motif:
-    """A weight for each dinucleotide at each offset, folded into one table per tile."""
+    """A weight for each 3-mer at each offset. Three offsets fold into one table of 5-mers."""
 
     def __init__(self, payload: Payload, units: int, flank: int) -> None:
-        weights = array(payload, "weights", np.int16, None, LETTERS, LETTERS, units)
-        radius, odd = divmod(len(weights), 2)
-        require(not odd and 0 < radius <= min(flank, MAX_POSITIONS // 2), "a motif does not fit")
-        self._tables = {}
-        for start in range(0, len(weights), TILE_STEP):
-            table = np.zeros((LETTERS, units), np.int16)
-            for step in range(start, start + TILE_STEP):
-                pair = weights[step] if step < len(weights) else np.zeros_like(weights[0])
-                table = table[..., None, :] + pair
-            self._tables[start - radius] = table.reshape(LETTERS**TILE, units)
+        first = field(payload, "first", int)
+        weights = array(payload, "weights", np.int16, None, LETTERS, LETTERS, LETTERS, units)
+        require(0 < len(weights) <= MAX_POSITIONS, "a motif has a wrong length")
+        require(-flank <= first < flank - len(weights), "a motif does not fit")
+        weights = np.concatenate((weights, np.zeros((2, *weights.shape[1:]), np.int16)))
+        self._tables = {
+            first + start: fold_triples(weights[start : start + 3])
+            for start in range(0, len(weights) - 2, 3)
+        }
 
     def terms(self, sites: Sites) -> Iterator[Hidden]:
         for offset, table in self._tables.items():
@@ -63,7 +70,9 @@ class Boxes:
         widest = min(flank, composition.MAX_RADIUS)
         allowed = {2**power for power in range(widest.bit_length())}
         require(self._radii == sorted(allowed.intersection(self._radii)), "a box does not fit")
-        weights = _fine_weights(payload, len(self._radii), units)
+        weights = _fine_weights(
+            payload, len(self._radii), units, 2 * widest * composition.MAX_BASE_VALUE
+        )
         self._tables = [
             np.outer(np.arange(2 * radius * composition.MAX_BASE_VALUE + 1), row).astype(np.int16)
             for radius, row in zip(self._radii, weights, strict=True)
@@ -81,9 +90,12 @@ class Bands:
         require(0 < len(bands) <= MAX_BANDS, "wrong number of bands")
         self._bands: list[list[int]] = bands.tolist()
         for first, last in self._bands:
-            whole_tiles = last - first in range(TILE_STEP, composition.MAX_BAND + 1, TILE_STEP)
-            require(whole_tiles and -flank <= first and last <= flank, "a band does not fit")
-        self._weights = _fine_weights(payload, len(bands) * composition.DINUCLEOTIDES, units)
+            require(first % TILE_STEP == last % TILE_STEP == 0, "a band splits a tile")
+            require(0 < last - first <= composition.MAX_BAND, "a band has a wrong length")
+            require(-flank <= first and last <= flank, "a band does not fit")
+        self._weights = _fine_weights(
+            payload, len(bands) * composition.DINUCLEOTIDES, units, composition.MAX_BAND
+        )
 
     def terms(self, sites: Sites) -> Iterator[Hidden]:
         counts = composition.band_counts(sites, self._bands)
@@ -95,19 +107,21 @@ class Helices:
 
     def __init__(self, payload: Payload, units: int, flank: int) -> None:
         self._family = family = HelixFamily(*(field(payload, k, int) for k in HelixFamily._fields))
-        require(3 <= family.arm_length <= MAX_ARM, "a helix has a wrong length")
+        arms = range(TRIPLES_PER_TABLE + 2, MAX_ARM, TRIPLES_PER_TABLE)
+        require(family.arm_length in arms, "a helix has a wrong length")
         require(0 < family.registers <= MAX_REGISTERS, "a helix has a wrong number of registers")
         reach = max(abs(family.arm_start), abs(family.first_register))
         require(reach <= MAX_REGISTERS, "a helix is too far away")
-        detectors = array(payload, "detectors", np.int16, None, family.channels)
-        require(0 < len(detectors) <= MAX_DETECTORS, "wrong number of helix detectors")
-        bias = array(payload, "register_bias", np.int16, len(detectors), family.registers)
-        self._detectors, self._bias = detectors.astype(np.float32), bias.astype(np.float32)
-        self._weights = _fine_weights(payload, len(detectors), units)
+        self._bias = array(payload, "register_bias", np.int16, family.registers, None)
+        detectors = self._bias.shape[1]
+        require(0 < detectors <= MAX_DETECTORS, "wrong number of helix detectors")
+        shape = (family.arm_length - 2, PAIR_STATES, PAIR_STATES, PAIR_STATES, detectors)
+        self._tables = helix_tables(array(payload, "detectors", np.int16, *shape))
+        self._weights = _fine_weights(payload, detectors, units, 2**15)
 
     def terms(self, sites: Sites) -> Iterator[Hidden]:
-        scores = register_scores(self._family.pairing(sites), self._detectors, self._bias)
-        yield (scores.max(axis=1).T @ self._weights).astype(np.int16)
+        best = register_scores(self._family.triples(sites), self._tables, self._bias).max(axis=0)
+        yield (best.astype(np.float32) @ self._weights).astype(np.int16)
 
 
 KINDS: dict[str, type[Input]] = {"motif": Motif, "boxes": Boxes, "bands": Bands, "helices": Helices}

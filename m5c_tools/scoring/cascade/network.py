@@ -30,8 +30,8 @@ class Network:
         hidden = next(terms)
         for term in terms:
             hidden += term
-        # numpy has no SIMD loop for the maximum of integers and a scalar.
-        np.maximum(hidden, np.zeros_like(hidden), out=hidden)
+        # The ReLU. Unlike `maximum`, `clip` has a SIMD loop for integers and a scalar.
+        hidden.clip(np.int16(0), np.int16(2**15 - 1), out=hidden)
         scores: Floats = hidden.astype(np.float32) @ self._output
         scores *= self._scale
         scores += self._offset

@@ -21,6 +21,15 @@ def lookup(table: NDArray[Any], rows: NDArray[Any]) -> NDArray[Any]:
     return table.take(rows, axis=0, mode="wrap")
 
 
+def fold_triples(weights: NDArray[Any]) -> NDArray[Any]:
+    """Sum the weights (step x 3 symbols x column) of overlapping triples into one table."""
+    table = weights[0]
+    for step in weights[1:]:
+        table = table[..., None, :] + step
+    folded: NDArray[Any] = table.reshape(-1, weights.shape[-1])
+    return folded
+
+
 @dataclass(frozen=True)
 class Sites:
     codes: Codes
@@ -31,7 +40,7 @@ class Sites:
     @classmethod
     def around(cls, codes: Codes, centres: NDArray[np.intp], flank: int) -> Self:
         first = centres[0] - flank
-        # A tile may hang over the last window's end, where its weights are zero.
+        # A tile may hang over the last window's end, but no weight lies on that part.
         padded = np.concatenate((codes[first : centres[-1] + flank + 1], np.full(TILE, N, "u1")))
         pairs = padded[:-1] * LETTERS
         pairs += padded[1:]
@@ -47,7 +56,7 @@ class Sites:
         width = windows.shape[1]
         return cls.around(windows.ravel(), np.arange(width // 2, windows.size, width), width // 2)
 
-    def subset(self, rows: NDArray[np.intp] | slice) -> Self:
+    def subset(self, rows: NDArray[np.intp]) -> Self:
         return type(self)(self.codes, self.tiles, self.starts[rows], self.flank)
 
     def at(self, track: NDArray[Any], offset: int) -> NDArray[Any]:

@@ -1,6 +1,6 @@
 """Teach the two networks of a cascade to score as the teacher does."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 from scipy.special import expit
@@ -20,12 +20,12 @@ from m5c_tools.training.cascade.learner import (
     squared_slope,
 )
 from m5c_tools.training.cascade.settings import Settings
-from m5c_tools.training.cascade.teacher import Teacher
+from m5c_tools.training.cascade.teacher import Progress, Teacher
 
-SCREEN_RADIUS = 8
+SCREEN_SPAN = (-8, 5)  # Four table look-ups.
 SCREEN_UNITS = 8
-POOL = 2
-PASSES = 3
+SCREEN_RATE = 0.02
+RESCORER_RATE = 0.002
 _MAX_POOL = 1_500_000
 _MAX_BACKGROUND = 100_000
 _OPEN_GATE = -1e9
@@ -48,21 +48,25 @@ def _fit_screen(
     scores = teacher.score(pool)
     # Soft labels that cross one half at the gate spend the few units where they decide.
     gate = float(np.quantile(scores[~examples.labels[rows]], 1 - min(share, 0.5)))
-    motif = MotifFeatures(min(examples.flank, SCREEN_RADIUS))
+    motif = MotifFeatures(*SCREEN_SPAN, examples.flank)
     boxes = BoxFeatures(pool[: 8 * SAMPLE], scores[: 8 * SAMPLE])
     screen = Learner([motif, boxes], pool[:SAMPLE], units=SCREEN_UNITS, intercept=gate, rng=rng)
-    screen.fit(_replay(pool, expit(scores - gate), rng, -gate), steps, logistic_slope)
+    screen.fit(
+        _replay(pool, expit(scores - gate), rng, -gate),
+        steps,
+        logistic_slope,
+        peak_rate=SCREEN_RATE,
+    )
     return screen
 
 
-def distil(
-    teacher: Teacher, examples: Examples, settings: Settings, progress: Callable[[str], None]
-) -> Cascade:
+def distil(teacher: Teacher, examples: Examples, settings: Settings, progress: Progress) -> Cascade:
     steps = examples.steps(settings.epochs)
-    size = min(POOL * steps * BATCH, _MAX_POOL)
-    share = max(settings.rescored, examples.odds)
+    size = min(steps * BATCH, _MAX_POOL)
+    # The more of a set is sites, the more of it matters: a balanced one passes whole.
+    share = max(settings.rescored, 2 * examples.odds)
 
-    progress("Fitting the screen")
+    progress("distilling the screen")
     screen = _fit_screen(teacher, examples, size // 4, 2 * steps, share).to_payload()
     network = Network(screen, examples.flank)
     gate = _OPEN_GATE
@@ -70,11 +74,15 @@ def distil(
         background = examples.windows[examples.any_negatives(min(size, _MAX_BACKGROUND))]
         gate = float(np.quantile(network_scores(network, background), 1 - share))
 
-    progress("Fitting the rescorer")
+    progress("distilling the rescorer")
     pool = examples.varied(examples.hard_rows(size))
+    # The rescorer needs only what passes the gate, or nearly does.
     pool = pool[network_scores(network, pool) + examples.rng.exponential(1, size) >= gate]
     teacher.last.fit(
-        _replay(pool, teacher.score(pool), examples.rng), PASSES * steps, squared_slope
+        _replay(pool, teacher.score(pool), examples.rng),
+        2 * steps,
+        squared_slope,
+        peak_rate=RESCORER_RATE,
     )
     rescorer = teacher.last.to_payload()
     return Cascade({"flank": examples.flank, "gate": gate, "screen": screen, "rescorer": rescorer})

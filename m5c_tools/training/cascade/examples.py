@@ -1,29 +1,27 @@
 """Draw training windows, masked so that N says nothing about the label."""
 
 from collections.abc import Iterator
+from copy import copy
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from m5c_tools.formats.alphabet import Codes, N
 from m5c_tools.scoring.cascade.sites import Floats
-from m5c_tools.training.cascade.features import BAND_EDGES, CORE
+from m5c_tools.training.cascade.features import BAND_EDGES, CORE, cropped
 from m5c_tools.training.cascade.learner import BATCH, Batch
 
 Rows = NDArray[np.intp]
 
 NEGATIVES_PER_SITE = 4
+_EASY_SHARE = 0.05  # Of the draws, about this share ignores the odds.
 _BARE_SHARE = 0.1
 _CUT_SHARE = 0.04  # For each side.
 _MUTATION_RATE = 0.08
-_BLOCK = 16 * BATCH
+_BLOCK = 4096
 SAMPLE = 2048
-_STEP_RANGE = (60, 20_000)
-
-
-def cropped(windows: Codes, flank: int) -> Codes:
-    spare = max(windows.shape[1] // 2 - flank, 0)
-    return windows[:, spare : windows.shape[1] - spare]
+_STEP_RANGE = (60, 7000)
 
 
 class Examples:
@@ -32,11 +30,21 @@ class Examples:
         self.flank = self.windows.shape[1] // 2
         self.positives, self.negatives = np.flatnonzero(labels), np.flatnonzero(~labels)
         self.odds = len(self.positives) / len(self.negatives)
-        self._negatives_per_epoch = min(
-            len(self.negatives), NEGATIVES_PER_SITE * len(self.positives)
-        )
-        self.epoch_rows = len(self.positives) + self._negatives_per_epoch
         self.favour(np.zeros(len(labels), np.float32))
+
+    @property
+    def epoch_rows(self) -> int:
+        return len(self.positives) + round(self._chances.sum())
+
+    def lacks_a_class(self, chosen: NDArray[np.bool_]) -> bool:
+        return not (chosen[self.positives].any() and chosen[self.negatives].any())
+
+    def subset(self, chosen: NDArray[np.bool_]) -> Self:
+        part = copy(self)
+        part.positives = self.positives[chosen[self.positives]]
+        part.negatives = self.negatives[chosen[self.negatives]]
+        part._chances = self._chances[chosen[self.negatives]]
+        return part
 
     def favour(self, scores: Floats) -> None:
         """Draw each negative in proportion to its odds, up to once an epoch.
@@ -44,11 +52,12 @@ class Examples:
         A row's chance is known, so the loss can undo the bias exactly (Fithian and Hastie 2014).
         """
         odds = np.exp(scores - scores.max(), dtype=np.float64)
-        odds += 0.05 * odds[self.negatives].mean() + 1e-30
+        odds += _EASY_SHARE * odds[self.negatives].mean() + 1e-30
         chances = np.ones(len(odds))
-        if self._negatives_per_epoch < len(self.negatives):
+        wanted = NEGATIVES_PER_SITE * len(self.positives)
+        if wanted < len(self.negatives):
             for _ in range(10):
-                odds *= self._negatives_per_epoch / np.minimum(odds[self.negatives], 1).sum()
+                odds *= wanted / np.minimum(odds[self.negatives], 1).sum()
             chances = np.minimum(odds, 1)
         self._chances = chances[self.negatives]
         self._offsets = -np.log(chances).astype(np.float32)
@@ -89,14 +98,11 @@ class Examples:
     def steps(self, epochs: int) -> int:
         return int(np.clip(epochs * self.epoch_rows // BATCH, *_STEP_RANGE))
 
+    def labelled(self, rows: Rows) -> Batch:
+        return Batch(self.masked(rows), self.labels[rows].astype(np.float32), self._offsets[rows])
+
     def batches(self, steps: int) -> Iterator[Batch]:
-        rows = self.hard_rows(steps * BATCH)
-        for start in range(0, len(rows), _BLOCK):
-            block = rows[start : start + _BLOCK]
-            windows, targets = self.masked(block), self.labels[block].astype(np.float32)
-            for at in range(0, len(block), BATCH):
-                part = slice(at, at + BATCH)
-                yield Batch(windows[part], targets[part], self._offsets[block[part]])
+        return map(self.labelled, self.hard_rows(steps * BATCH).reshape(steps, BATCH))
 
     def varied(self, rows: Rows) -> Codes:
         """New windows like the real ones, for a teacher to label: crossovers and mutants."""

@@ -15,11 +15,14 @@ from m5c_tools.scoring.cascade.sites import LETTERS, TILE_STEP, Floats, Sites
 Reals = NDArray[np.floating[Any]]
 
 CORE = 20
-BAND_EDGES = (CORE, 48, 100, 200)
+BAND_EDGES = (CORE, 32, 48, 72, 100, 148, 200)
 NEAR_EDGES = (0, 5, 10, CORE)
-DI = 0.5
-FAR = 0.5
-NEAR = 10
+BOX_RADII = (16, 32, 64, 128)
+
+
+def cropped(windows: Codes, flank: int) -> Codes:
+    spare = max(windows.shape[1] // 2 - flank, 0)
+    return windows[:, spare : windows.shape[1] - spare]
 
 
 @dataclass(frozen=True)
@@ -47,88 +50,111 @@ def _unit_variance(values: Floats) -> Reals:
     return scale
 
 
-@dataclass(frozen=True)
-class MotifFeatures:
-    """Bases and central dinucleotides by position, and their counts on each side."""
+def _one_hot_kmers(bases: Codes, k: int) -> Codes:
+    """Offset x k-mer x site. A k-mer that holds an N is none of them."""
+    codes = bases
+    for length in range(1, k):
+        codes = codes[:-1] * LETTERS + bases[length:]
+    wanted = np.ravel_multi_index(tuple(np.indices((N,) * k)), (LETTERS,) * k).astype(np.uint8)
+    one_hot: Codes = (codes[:, None] == wanted.reshape(-1, 1)).view(np.uint8)
+    return one_hot
 
-    radius: int
-    pair_radius: int = 6
+
+class MotifFeatures:
+    """1- to 3-mers by position, the longer ones only near the C, and their counts."""
+
+    def __init__(self, first: int, last: int, flank: int) -> None:
+        self._offsets = range(max(first, -flank), min(last, flank) + 1)
 
     def _groups(self, bases: Codes) -> list[tuple[Codes, float]]:
         """Feature x site matrices, each with its emphasis."""
-        centre = self.radius
-        letters = np.arange(N, dtype=np.uint8)
-        pair_codes = (letters[:, None] * LETTERS + letters).ravel()
-        singles = (bases[:, None] == letters[:, None]).view(np.uint8)
-        pairs = ((bases[:-1] * LETTERS + bases[1:])[:, None] == pair_codes[:, None]).view(np.uint8)
-        near = max(centre - NEAR, 0)
+        singles, pairs, triples = (_one_hot_kmers(bases, k) for k in (1, 2, 3))
+
+        def placed(kmers: Codes, start: int, stop: int) -> Codes:
+            return kmers[max(start - self._offsets.start, 0) : max(stop - self._offsets.start, 0)]
+
+        def counted(kmers: Codes, start: int = -CORE, stop: int = CORE + 1) -> Codes:
+            counts: Codes = placed(kmers, start, stop).sum(axis=0, dtype=np.uint8)
+            return counts
+
         groups = [
-            (singles[near : len(bases) - near], 1.0),
-            (singles[:near], FAR),
-            (singles[len(bases) - near :], FAR),
-            (pairs[max(centre - self.pair_radius, 0) : centre + self.pair_radius + 1], DI),
+            (placed(singles, -10, 11), 1.0),
+            (placed(singles, -CORE, -10), 0.5),
+            (placed(singles, 11, CORE + 1), 0.5),
+            (placed(pairs, -6, 7), 0.8),
+            (placed(triples, -3, 5), 0.8),
+            *((counted(singles, -b, -a), 1.0) for a, b in pairwise(NEAR_EDGES)),
+            *((counted(singles, a + 1, b + 1), 1.0) for a, b in pairwise(NEAR_EDGES)),
+            *((singles[frame::3].sum(axis=0, dtype=np.uint8), 0.7) for frame in range(3)),
+            (counted(singles), 1.0),
+            (counted(pairs, stop=0), 0.5),
+            (counted(pairs, start=0), 0.5),
+            (counted(pairs), 0.5),
+            (counted(triples), 0.7),
         ]
-        for side in singles[:centre][::-1], singles[centre + 1 :]:
-            groups += [(side[a:b].sum(axis=0, dtype="u1"), 1.0) for a, b in pairwise(NEAR_EDGES)]
-        groups += [(side.sum(axis=0, dtype="u1"), 1.0) for side in np.split(pairs, 2)]
         return [(group.reshape(-1, bases.shape[1]), emphasis) for group, emphasis in groups]
 
     def _of_bases(self, bases: Codes) -> Floats:
-        return np.concatenate([group for group, _ in self._groups(bases)], dtype=np.float32).T
+        return np.concatenate([group for group, _ in self._groups(bases)]).astype(np.float32).T
 
     def values(self, sites: Sites) -> Floats:
-        return self._of_bases(sites.bases(range(-self.radius, self.radius + 1)))
+        return self._of_bases(sites.bases(self._offsets))
 
     def emphasis(self, values: Floats) -> Reals:
-        groups = self._groups(np.zeros((2 * self.radius + 1, 1), np.uint8))
+        groups = self._groups(np.zeros((len(self._offsets), 1), np.uint8))
         factors = np.concatenate([np.full(len(group), emphasis) for group, emphasis in groups])
         return factors * _unit_variance(values)
 
     def fold(self, weights: Reals) -> Folded:
-        # Probe with each dinucleotide among Ns, so that the features are defined only once.
-        steps = 2 * self.radius
-        probes = np.full((steps + 1, steps, LETTERS, LETTERS), N, np.uint8)
-        for step in range(steps):
-            probes[step : step + 2, step] = np.indices((LETTERS, LETTERS))
-        effects = self._of_bases(probes.reshape(steps + 1, -1)) @ weights
-        effects = effects.reshape(steps, LETTERS, LETTERS, -1)
-        # A base is in two dinucleotides, and its own effect must count once.
-        effects[1:] -= effects[1:, :, N:].copy()
-        bound = np.abs(effects).max(axis=(1, 2)).sum(axis=0)
-        return Folded({"kind": "motif"}, effects, bound, resolution=1)
+        # Probe with each 3-mer among Ns, so that the features are defined only once.
+        shape = (len(self._offsets) - 2, LETTERS, LETTERS, LETTERS)
+        probes = np.full((len(self._offsets), *shape), N, np.uint8)
+        for start in range(shape[0]):
+            probes[start : start + 3, start] = np.indices(shape[1:])
+        effects = (self._of_bases(probes.reshape(len(probes), -1)) @ weights).reshape(*shape, -1)
+        # A 3-mer's first two bases were counted with the one before it.
+        effects[1:] -= effects[1:, :, :, N:].copy()
+        bound = np.abs(effects).max(axis=(1, 2, 3)).sum(axis=0)
+        fields = {"kind": "motif", "first": self._offsets.start}
+        return Folded(fields, effects, bound, resolution=1)
 
 
 class BandFeatures:
-    """How far each band's base and dinucleotide counts lie from the usual, and its length."""
+    """How far base and dinucleotide counts lie from the usual, in bands and in runs of bands."""
 
     def __init__(self, sample: Sites) -> None:
         reach = sample.flank // TILE_STEP * TILE_STEP
-        edges = sorted({min(edge, reach) for edge in BAND_EDGES})
-        self._bands = [band for a, b in pairwise(edges) for band in ((-b, -a), (a, b))]
+        edges = list(pairwise(sorted({min(edge, reach) for edge in BAND_EDGES})))
+        self._bands = [(-b, -a) for a, b in edges] + edges
         counts = composition.band_counts(sample, self._bands)
         usual = counts.reshape(-1, composition.DINUCLEOTIDES).sum(axis=0) + 1.0
         # An excess is zero in a band of Ns, so padding does not look like a poor composition.
-        excess = np.eye(len(usual)) - usual / usual.sum()
-        of_bases = excess.reshape(-1, N, N).sum(axis=2)
-        self._from_counts = np.c_[excess, of_bases, np.ones(len(usual))].astype(np.float32)
+        of_pairs = np.eye(len(usual)) - usual / usual.sum()
+        of_bases = np.c_[of_pairs.reshape(-1, N, N).sum(axis=2), np.ones(len(usual))]
+        outwards = np.triu(np.ones((len(edges), len(edges))))
+        one_side, both_sides = np.kron(np.eye(2), outwards), np.r_[outwards, outwards]
+        groups = [
+            (np.kron(np.eye(len(self._bands)), of_bases), 0.7),
+            (np.kron(one_side, of_bases), 0.5),
+            (np.kron(both_sides, of_bases), 0.5),
+            (np.kron(one_side, of_pairs), 0.2),
+            (np.kron(both_sides, of_pairs), 0.2),
+        ]
+        self._from_counts = np.hstack([group for group, _ in groups], dtype=np.float32)
+        self._factors = np.concatenate([np.full(group.shape[1], e) for group, e in groups])
 
     def values(self, sites: Sites) -> Floats:
-        counts = composition.band_counts(sites, self._bands).astype(np.float32)
-        by_band = counts.reshape(-1, composition.DINUCLEOTIDES) @ self._from_counts
-        return by_band.reshape(len(counts), -1)
+        return composition.band_counts(sites, self._bands).astype(np.float32) @ self._from_counts
 
     def emphasis(self, values: Floats) -> Reals:
-        factors = np.r_[np.full(composition.DINUCLEOTIDES, BDI), np.ones(N + 1)]
-        return np.tile(factors, len(self._bands)) * _unit_variance(values)
+        return self._factors * _unit_variance(values)
 
     def fold(self, weights: Reals) -> Folded:
-        by_band = self._from_counts @ weights.reshape(len(self._bands), -1, weights.shape[1])
+        of_counts = self._from_counts @ weights
+        largest = np.abs(of_counts).reshape(len(self._bands), -1, weights.shape[1]).max(axis=1)
         bands = np.array(self._bands, np.int32)
-        bound = (bands[:, 1] - bands[:, 0]) @ np.abs(by_band).max(axis=1)
-        return Folded({"kind": "bands", "bands": bands}, np.concatenate(by_band), bound)
-
-
-BDI = 0.5
+        bound = (bands[:, 1] - bands[:, 0]) @ largest
+        return Folded({"kind": "bands", "bands": bands}, of_counts, bound)
 
 
 class BoxFeatures:
@@ -137,15 +163,20 @@ class BoxFeatures:
     def __init__(self, windows: Codes, scores: Floats) -> None:
         flank = windows.shape[1] // 2
         widest = min(2 ** (flank.bit_length() - 1), composition.MAX_RADIUS)
-        self._radii = sorted({min(widest, 32), widest})
-        box = windows[:, flank - self._radii[0] : flank + self._radii[0]]
+        self._radii = sorted({min(widest, r) for r in BOX_RADII})
+        box = cropped(windows, 32)
         counts = np.stack([(box == base).sum(axis=1) for base in range(N)], axis=1)
         usual = counts.sum(axis=0) / counts.sum()
         excess = counts - np.outer(counts.sum(axis=1), usual)
         slopes = np.linalg.solve(excess.T @ excess + np.eye(N), excess.T @ (scores - scores.mean()))
-        values = np.r_[slopes, slopes @ usual] - slopes.min()
-        values *= composition.MAX_BASE_VALUE / max(values.max(), 1e-9)
-        self._base_values = np.rint(values).astype(np.uint8)
+        # N must stand for the usual base, or padding would look like an odd composition. So try
+        # many scales for the one at which all five values are nearest to whole numbers.
+        spans = np.linspace(0.4, 1, 200)[:, None] * composition.MAX_BASE_VALUE
+        exact = (slopes - slopes.min()) / max(np.ptp(slopes), 1e-9) * spans
+        rounded = np.rint(exact)
+        of_n = rounded @ usual
+        errors = np.abs(exact - rounded).mean(axis=1) + 4 * np.abs(of_n - np.rint(of_n))
+        self._base_values = np.rint(np.c_[rounded, of_n][errors.argmin()]).astype(np.uint8)
 
     def values(self, sites: Sites) -> Floats:
         sums = composition.box_sums(sites, self._base_values, self._radii)
@@ -157,4 +188,4 @@ class BoxFeatures:
     def fold(self, weights: Reals) -> Folded:
         radii = np.array(self._radii, np.int32)
         fields = {"kind": "boxes", "base_values": self._base_values, "radii": radii}
-        return Folded(fields, weights, 2 * composition.MAX_BASE_VALUE * radii @ np.abs(weights))
+        return Folded(fields, weights, 2.0 * composition.MAX_BASE_VALUE * radii @ np.abs(weights))

@@ -26,4 +26,5 @@ def fit_cascade(
     # BLAS adds in another order on more threads, and these products are too small to gain.
     with threadpool_limits(1):
         examples = Examples(windows, labels, np.random.default_rng(seed))
-        return distil(fit_teacher(examples, settings, progress), examples, settings, progress)
+        teacher = fit_teacher(examples, groups, settings, progress)
+        return distil(teacher, examples, settings, progress)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import expit
 
 from m5c_tools.formats.alphabet import Codes
@@ -15,7 +16,6 @@ from m5c_tools.training.cascade.features import FeatureSet
 from m5c_tools.training.cascade.rounding import round_network
 
 BATCH = 256
-_RATE = 3e-3
 _DETECTOR_RATE = 8.0  # Detectors have few weights, which must move far.
 _WARM_UP_STEPS = 30
 _MOMENTUM = 0.9
@@ -95,7 +95,7 @@ class Learner:
         hidden *= active
         slope = loss(hidden @ self._output + self._intercept, batch) / BATCH
         upstream = active * self._output * slope[:, None]
-        gradients = [block.T @ upstream for block in inputs]
+        gradients: list[NDArray[Any]] = [block.T @ upstream for block in inputs]
         gradients += [upstream.sum(axis=0), slope @ hidden, slope.sum(keepdims=True)]
         of_helices = self._weights[len(self._features) :]
         for detectors, weights in zip(self._detectors, of_helices, strict=True):
@@ -108,6 +108,7 @@ class Learner:
         steps: int,
         loss: Loss,
         *,
+        peak_rate: float,
         decay: float = 0.0,
         dropout: float = 0.0,
     ) -> None:
@@ -117,7 +118,7 @@ class Learner:
         means = [np.zeros_like(part) for part in parameters]
         squares = [np.zeros_like(part) for part in parameters]
         for step, batch in zip(range(1, steps + 1), batches, strict=False):
-            rate = _RATE * min(step / _WARM_UP_STEPS, 1) * (1 - step / (steps + 1))
+            rate = peak_rate * min(step / _WARM_UP_STEPS, 1) * (1 - step / (steps + 1))
             gradients = self._gradients(batch, loss, dropout)
             for weights in self._weights[: len(self._features)]:
                 weights *= np.float32(np.exp(-rate * decay))
@@ -133,7 +134,7 @@ class Learner:
         """The same function, as the payload of a whole-number `Network`."""
         plain = [w * e[:, None] for w, e in zip(self._weights, self._emphases, strict=False)]
         bias = self._bias - sum(map(np.matmul, self._means, plain))
-        sources = [*self._features, *self._detectors]
+        sources: list[FeatureSet | Detectors] = [*self._features, *self._detectors]
         weights = plain + self._weights[len(plain) :]
         inputs = [source.fold(block) for source, block in zip(sources, weights, strict=True)]
         return round_network(inputs, bias, self._output, float(self._intercept[0]))

@@ -19,11 +19,11 @@ _LIMITS = {
 @dataclass(frozen=True)
 class Settings:
     teachers: int = 6  # Networks whose mean the model learns.
-    epochs: int = 16  # Times that each teacher sees each site.
-    units: int = 64  # Hidden units of the rescorer.
-    detectors: int = 8  # Helix detectors per family; 0 ignores base pairing.
+    epochs: int = 32  # Times that each teacher sees each site, within a cap on the steps.
+    units: int = 64  # Hidden units of each teacher and of the rescorer.
+    detectors: int = 8  # Helix detectors per family, kept only if they help on held-out rows.
     decay: float = 1.0  # Factor on the weight decay that suits the number of sites.
-    rescored: float = 0.03  # Least share of unmodified Cs that pass the screen.
+    rescored: float = 0.08  # Least share of unmodified Cs that pass the screen.
 
     def __post_init__(self) -> None:
         for name, (low, high) in _LIMITS.items():
