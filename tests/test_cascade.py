@@ -111,7 +111,7 @@ def test_whole_numbers_give_the_fitted_function(flank):
     learner = Learner(features, windows, units=16, detectors=4, intercept=-1, rng=rng)
     expected = np.maximum(learner._forward(windows)[1], 0) @ learner._output - 1
     found = network_scores(Network(learner.to_payload(), flank), windows)
-    assert found == pytest.approx(expected, abs=expected.std() / 20)
+    assert np.abs(found - expected).max() < expected.std() / 20
 
 
 def test_counts_and_pairs_match_their_definitions():
