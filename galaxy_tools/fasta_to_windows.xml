@@ -74,9 +74,15 @@
             #end for
         #end for
         #if $mode.cut == 'tissues'
-            #for $dataset in $mode.tissues
+            #set $taken = []
+            #for $number, $dataset in enumerate($mode.tissues, 1)
                 #set $stem = re.sub(r'(?i)(?<=.)\.(bed|bedmethyl|bedrmod|tsv|csv|txt|tabular)(\.gz)?\Z', '', str($dataset.element_identifier))
                 #set $tissue = re.sub(@UNSAFE_IN_NAME@, '_', $stem)
+                ## Galaxy's escaping can make two names the same.
+                #if $tissue in $taken
+                    #set $tissue = '%s %d' % ($tissue, $number)
+                #end if
+                #silent $taken.append($tissue)
                 --tissue '$tissue'
             #end for
         #end if

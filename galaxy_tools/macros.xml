@@ -234,13 +234,13 @@
     <xml name="citations">
         <citations>
             <citation type="bibtex">@article{li2018rnam5cfinder,
-                author = {Li and others},
+                author = {{Li et al.}},
                 title = {{RNAm5Cfinder}: A Web-server for Predicting {RNA} 5-methylcytosine ({m5C}) Sites Based on Random Forest},
                 year = {2018},
                 doi = {10.1038/s41598-018-35502-4}
             }</citation>
             <citation type="bibtex">@article{dou2020prediction,
-                author = {Dou and others},
+                author = {{Dou et al.}},
                 title = {Prediction of {m5C} Modifications in {RNA} Sequences by Combining Multiple Sequence Features},
                 year = {2020},
                 url = {https://pmc.ncbi.nlm.nih.gov/articles/PMC7340967}
