@@ -56,16 +56,20 @@ CARDS = {
         for line, stem in CELL_LINES.items()
     },
 }
-# Chosen by cross-validation within the train splits.
+# Options of fasta-to-windows, and parameters. Chosen by cross-validation within the train splits.
 RECIPES = {
-    "human": ("--flank 75 --positive $DATA/real/human_extra_pos.fa.gz", ""),
-    "mouse": ("--flank 100 --positive $DATA/real/mouse_extra_pos.fa.gz", ""),
-    "arabidopsis": ("--flank 200", ""),
+    "human": ("--flank 48 --positive $DATA/real/human_extra_pos.fa.gz", "teachers=4 rescored=0.07"),
+    "mouse": (
+        "--flank 100 --positive $DATA/real/mouse_extra_pos.fa.gz",
+        "detectors=0 units=32 rescored=0.15",
+    ),
+    "arabidopsis": ("--flank 200", "detectors=0 units=32 epochs=64 rescored=0.07"),
 }
 
 
 def from_transcripts(name: str, bench: Bench) -> None:
-    cutting, learning = RECIPES[name]
+    cutting, params = RECIPES[name]
+    learning = " ".join(f"--param {param}" for param in params.split())
     windows = real_windows(name, "train", f"--negative-ratio all {cutting}")
     bench.run(f"{windows} | train-model {learning} -o {name}.joblib")
     test = real_windows(name, "test", "--negative-ratio all --flank 200")
