@@ -125,9 +125,9 @@ def test_stringencies_hold_on_new_rna_and_on_short_windows(train, write):
     labelled = run(
         "fasta-to-windows", TEST_DATA / "transcripts.fa", "--sites", TEST_DATA / "sites.bed"
     )
-    background = write("".join(f">b{n}\n{random_bases(rng, 2000)}\n" for n in range(50)), "b.fa")
+    background = write("".join(f">b{n}\n{random_bases(rng, 2000)}\n" for n in range(300)), "b.fa")
     model = train(write(labelled.stdout), "--background", background)
-    whole = scan(model, {f"n{n}": random_bases(rng, 2000) for n in range(50)}, max_fpr=1)
+    whole = scan(model, {f"n{n}": random_bases(rng, 2000) for n in range(200)}, max_fpr=1)
     short = scan(model, enumerate(whole["window"][::2]), max_fpr=1)
     for rates in whole["fpr"], short["fpr"][short["position"] == 21]:
         for nominal in 0.01, 0.05, 0.1:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from m5c_tools.formats.alphabet import N
+from m5c_tools.formats.alphabet import Codes, N
 from m5c_tools.scoring.forms import Scores
 from m5c_tools.scoring.payload import Payload, array, require
 from m5c_tools.windows.contexts import Contexts
@@ -59,11 +59,9 @@ class ShortInputMap:
 
     def apply(self, contexts: Contexts, scores: Scores, flank: int) -> None:
         rows = np.arange(len(contexts)) if contexts.flank < flank else _ending(contexts, flank)
-        halfway = np.sqrt(self.lengths[:-1] * self.lengths[1:])
         for start in range(0, len(rows), _ROWS_AT_ONCE):
             chunk = rows[start : start + _ROWS_AT_ONCE]
-            known = (contexts[chunk].windows(flank) != N).view(np.uint8).sum(1, np.uint16)
-            nearest = np.searchsorted(halfway, known)
+            nearest = nearest_lengths(self.lengths, contexts[chunk].windows(flank))
             for length, quantiles in enumerate(self.quantiles[:-1]):
                 members = chunk[nearest == length]
                 scores[members] = np.interp(scores[members], quantiles, self.quantiles[-1])
@@ -76,6 +74,12 @@ class ShortInputMap:
         require(lengths.min() > 0 and lengths.max() < 1 << 15, "no valid 'lengths'")
         require(quantiles.min() >= 0 and quantiles.max() <= 1, "no valid 'quantiles'")
         return cls(lengths, quantiles)
+
+
+def nearest_lengths(lengths: NDArray[np.int32], windows: Codes) -> NDArray[np.intp]:
+    """For each window, the index of the length that is nearest to its count of known bases."""
+    known = (windows != N).view(np.uint8).sum(1, np.uint16)
+    return np.searchsorted(np.sqrt(lengths[:-1] * lengths[1:]), known)
 
 
 def _ending(contexts: Contexts, flank: int) -> NDArray[Any]:

@@ -7,7 +7,7 @@ import numpy as np
 from m5c_tools.errors import InputError
 from m5c_tools.formats.alphabet import Codes
 from m5c_tools.formats.fasta import Record
-from m5c_tools.scoring.calibration import STRINGENCIES, FprCurve, ShortInputMap
+from m5c_tools.scoring.calibration import STRINGENCIES, FprCurve, ShortInputMap, nearest_lengths
 from m5c_tools.scoring.forms import Scores
 from m5c_tools.scoring.scorers import Scorer
 from m5c_tools.windows.batches import batches
@@ -40,9 +40,17 @@ def fit_short_input_map(scorer: Scorer, negatives: Codes, whole: Scores) -> Shor
     flanks = [flank for flank in _SHORT_FLANKS if 4 * flank <= 3 * scorer.flank]
     if not flanks:
         return None
-    scores = [scorer.score(Contexts.of_windows(with_flank(negatives, f)), {}) for f in flanks]
+    lengths = 2 * np.array([*flanks, scorer.flank], np.int32) + 1
+    scores = []
+    for number, flank in enumerate(flanks):
+        cut = with_flank(negatives, flank)
+        # A window that is shorter still scores differently, and takes another length's map.
+        fitting = nearest_lengths(lengths, cut) == number
+        scores.append(
+            scorer.score(Contexts.of_windows(cut[fitting] if fitting.mean() > 0.1 else cut), {})
+        )
     quantiles = [np.r_[0, np.quantile(row, 1 - _MAP_TAILS[::-1]), 1] for row in (*scores, whole)]
-    return ShortInputMap(2 * np.array([*flanks, scorer.flank], np.int32) + 1, np.array(quantiles))
+    return ShortInputMap(lengths, np.array(quantiles))
 
 
 def sample_background(records: Iterable[Record], training: Codes, flank: int, seed: int) -> Codes:
