@@ -16,6 +16,7 @@ from m5c_tools.windows.similarity import fingerprints, is_among
 
 BACKGROUND_SAMPLE = 400_000
 _SHORT_FLANKS = (5, 10, 15, 20, 27, 37, 50, 75, 100, 150)
+_ENOUGH = 0.1  # With a smaller share of whole windows, the negatives are short themselves.
 # Shares of negatives above each step of a curve: fine where calls are made.
 _TAILS = np.unique(
     np.r_[0, np.geomspace(1e-6, 0.1, 800), np.linspace(0.1, 1, 451), list(STRINGENCIES.values())]
@@ -46,9 +47,8 @@ def fit_short_input_map(scorer: Scorer, negatives: Codes, whole: Scores) -> Shor
         cut = with_flank(negatives, flank)
         # A window that is shorter still scores differently, and takes another length's map.
         fitting = nearest_lengths(lengths, cut) == number
-        scores.append(
-            scorer.score(Contexts.of_windows(cut[fitting] if fitting.mean() > 0.1 else cut), {})
-        )
+        used = cut[fitting] if fitting.mean() > _ENOUGH else cut
+        scores.append(scorer.score(Contexts.of_windows(used), {}))
     quantiles = [np.r_[0, np.quantile(row, 1 - _MAP_TAILS[::-1]), 1] for row in (*scores, whole)]
     return ShortInputMap(lengths, np.array(quantiles))
 
