@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from benchmarks.datasets import CELL_LINES, Seen, benchmark_windows, real_windows
-from benchmarks.harness import ROOT, Bench, Row, bench, markdown, publish
+from benchmarks.harness import ROOT, Bench, markdown, publish, run_parts, with_interval
 from benchmarks.held_out import balanced_test, cell_line_split, human_training_sites
 from m5c_tools import load_model
 from m5c_tools.evaluation.page import BASE_COLOURS, Plot, new_axes
@@ -87,7 +87,7 @@ def balanced(bench: Bench) -> None:
         test = benchmark_windows(species, "test")
         [row] = bench.rows(f"{test} | evaluate-model -q --model balanced.joblib")
         verdict = "met" if float(row["auc"]) >= target else "missed"
-        lines.append([species, _with_interval(row, "auc", 4), f"{target}: {verdict}"])
+        lines.append([species, with_interval(row, "auc", ".4f"), f"{target}: {verdict}"])
     publish(PAGE, "balanced", markdown(["Benchmark", "Test AUC", "Target"], lines))
 
 
@@ -105,7 +105,7 @@ def other_models(bench: Bench) -> None:
             called = " / ".join(
                 f"{100 * float(row[f'neg_called_{name}']):.2f}" for name in STRINGENCIES
             )
-            figures = _with_interval(row, "auc", 3), _with_interval(row, "ap", 3)
+            figures = with_interval(row, "auc"), with_interval(row, "ap")
             lines.append([title, counts, f"`{row['model']}`", *figures, called])
     header = ["Test", "Sites / negatives", "Model", "AUC", "AP", "% of negatives called"]
     publish(PAGE, "other-models", markdown(header, lines))
@@ -138,11 +138,6 @@ def _test_table(bench: Bench, species: str, flank: int) -> WindowTable:
         return join_parts(WindowReader(source).parts(labelled=True))
 
 
-def _with_interval(row: Row, key: str, digits: int) -> str:
-    value, low, high = (f"{float(row[key + end]):.{digits}f}" for end in ("", "_low", "_high"))
-    return f"{value} ({low} to {high})"
-
-
 def _plot_gains(gains: dict[str, tuple[float, float, float]]) -> None:
     figure, axes = new_axes(7, 2.4)
     ratio, low, high = np.array(list(gains.values())).T
@@ -164,6 +159,4 @@ PARTS = {
 }
 
 if __name__ == "__main__":
-    with bench(__doc__, PARTS) as workplace:
-        for part in workplace.parts:
-            PARTS[part](workplace)
+    run_parts(__doc__, PARTS)

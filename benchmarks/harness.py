@@ -9,8 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -31,7 +30,6 @@ class Bench:
 
     data: Path
     folder: Path
-    parts: Sequence[str]
 
     def run(self, script: str) -> str:
         with self._start(script, subprocess.PIPE) as process:
@@ -73,8 +71,8 @@ class Bench:
             sys.exit(f"This failed: {script}")
 
 
-@contextmanager
-def bench(description: str | None, parts: Iterable[str]) -> Iterator[Bench]:
+def run_parts(description: str | None, parts: Mapping[str, Callable[[Bench], None]]) -> None:
+    """The command line of a script that is made of named parts."""
     names = list(parts)
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path, help="the data sets: see docs/development.md")
@@ -84,7 +82,13 @@ def bench(description: str | None, parts: Iterable[str]) -> Iterator[Bench]:
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)
         folder.mkdir(exist_ok=True)
-        yield Bench(options.data.resolve(), folder, tuple(options.only))
+        for name in options.only:
+            parts[name](Bench(options.data.resolve(), folder))
+
+
+def with_interval(row: Row, key: str, style: str = ".3f") -> str:
+    value, low, high = (format(float(row[key + end]), style) for end in ("", "_low", "_high"))
+    return f"{value} ({low} to {high})"
 
 
 def markdown(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -11,7 +11,7 @@ from benchmarks.datasets import (
     real_windows,
     write_sites,
 )
-from benchmarks.harness import ROOT, Bench, Row, bench, markdown, publish
+from benchmarks.harness import ROOT, Bench, Row, markdown, publish, run_parts, with_interval
 
 PAGE = "reproduction.md"
 PSP, KMER = "psp:k=1 psp:k=2 psp:k=3", "kmer:k=1 kmer:k=2 kmer:k=3"
@@ -141,7 +141,7 @@ def li_classifiers(bench: Bench) -> None:
     for title, recipe, paper in LI_TABLE_3:
         bench.run(f"train-model -q train.tsv {recipe} -o model.joblib")
         [row] = bench.rows("evaluate-model -q test.tsv --model model.joblib")
-        lines.append([title, _with_interval(row), paper])
+        lines.append([title, with_interval(row, "auc"), paper])
     publish(PAGE, "li-table-3", markdown(["", "Our AUC (95% interval)", "Paper"], lines))
 
 
@@ -164,7 +164,9 @@ def tissues(bench: Bench) -> None:
         "Model",
         *(f"{line} only ({cells[line, line]['n_pos']} sites)" for line in CELL_LINES),
     ]
-    lines = [[name, *(_with_interval(cells[name, line]) for line in CELL_LINES)] for name in names]
+    lines = [
+        [name, *(with_interval(cells[name, line], "auc") for line in CELL_LINES)] for name in names
+    ]
     publish(PAGE, "tissues", markdown(header, lines))
 
 
@@ -189,12 +191,6 @@ def _beside(row: Row, paper: str) -> list[str]:
     return [f"{_ours(row, key)} ({theirs})" for key, theirs in pairs]
 
 
-def _with_interval(row: Row) -> str:
-    return "{:.3f} ({:.3f} to {:.3f})".format(
-        *(float(row[f"auc{end}"]) for end in ("", "_low", "_high"))
-    )
-
-
 PARTS = {
     "leak": leak,
     **{
@@ -207,6 +203,4 @@ PARTS = {
 }
 
 if __name__ == "__main__":
-    with bench(__doc__, PARTS) as workplace:
-        for part in workplace.parts:
-            PARTS[part](workplace)
+    run_parts(__doc__, PARTS)

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 from benchmarks import workloads
 from benchmarks.accuracy import PAGE, TARGETS, baseline_forest
 from benchmarks.datasets import benchmark_windows, real_windows
-from benchmarks.harness import Bench, Cost, bench, markdown, publish
+from benchmarks.harness import Bench, Cost, markdown, publish, run_parts
 from benchmarks.workloads import ANNOTATED, CHROMOSOME, count_cs
 from m5c_tools.formats.files import open_input
 from m5c_tools.formats.window_table import WindowReader, join_parts
@@ -227,6 +227,4 @@ PARTS = {
 }
 
 if __name__ == "__main__":
-    with bench(__doc__, PARTS) as workplace:
-        for part in workplace.parts:
-            PARTS[part](workplace)
+    run_parts(__doc__, PARTS)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from benchmarks.datasets import CELL_LINES, benchmark_windows, real_windows
-from benchmarks.harness import ROOT, Bench, Row, bench
+from benchmarks.harness import ROOT, Bench, Row, run_parts, with_interval
 from benchmarks.held_out import balanced_test, cell_line_split
 from m5c_tools import load_model
 from m5c_tools.formats.files import open_output
@@ -61,7 +61,7 @@ RECIPES = {
     "human": ("--flank 48 --positive $DATA/real/human_extra_pos.fa.gz", "teachers=4 rescored=0.07"),
     "mouse": (
         "--flank 100 --positive $DATA/real/mouse_extra_pos.fa.gz",
-        "detectors=0 units=32 rescored=0.15",
+        "detectors=0 units=32 rescored=0.1",
     ),
     "arabidopsis": ("--flank 200", "detectors=0 units=32 epochs=64 rescored=0.07"),
 }
@@ -104,12 +104,8 @@ def from_cell_line(line: str, bench: Bench) -> None:
 
 
 def _figures(row: Row) -> str:
-    def with_interval(key: str) -> str:
-        return "{:.3g} ({:.3g} to {:.3g})".format(
-            *(float(row[key + e]) for e in ("", "_low", "_high"))
-        )
-
-    return f"AUC {with_interval('auc')} and average precision {with_interval('ap')}"
+    auc, ap = (with_interval(row, key, ".3g") for key in ("auc", "ap"))
+    return f"AUC {auc} and average precision {ap}"
 
 
 def _accuracy(row: Row, test: str) -> str:
@@ -131,6 +127,4 @@ BUILDERS: dict[str, Callable[[Bench], None]] = {
 }
 
 if __name__ == "__main__":
-    with bench(__doc__, BUILDERS) as workplace:
-        for part in workplace.parts:
-            BUILDERS[part](workplace)
+    run_parts(__doc__, BUILDERS)

@@ -69,6 +69,11 @@ def standard_name(name: str) -> str:
     return plain_name(name) if plain_name(name) in RESERVED else name
 
 
+def listed_names(cell: str) -> list[str]:
+    """The names in a cell such as `tissue`, which may list several."""
+    return [name for part in cell.split(",") if (name := part.strip()) not in ("", "NA")]
+
+
 def find_window_header(source: Source) -> Header | None:
     return find_header(source, lambda names: "window" in names and len(names) > 1)
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from m5c_tools.errors import InputError, unknown
-from m5c_tools.formats.window_table import WindowTable
+from m5c_tools.formats.window_table import WindowTable, listed_names
 from m5c_tools.limits import MAX_SUBSETS
 from m5c_tools.windows.contexts import Contexts
 from m5c_tools.windows.similarity import first_copies
@@ -46,7 +46,7 @@ def subsets(table: WindowTable, column: str) -> dict[str, Rows]:
 
 def _members(table: WindowTable, column: str) -> tuple[dict[str, Rows], Rows]:
     cells, picks = table.choices(column)
-    lists = [{name.strip() for name in cell.split(",")} - {"", "NA"} for cell in cells]
+    lists = [set(listed_names(cell)) for cell in cells]
     names = sorted(set().union(*lists))
     if len(names) > MAX_SUBSETS:
         raise InputError(

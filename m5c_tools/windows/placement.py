@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from m5c_tools.errors import InputError
 from m5c_tools.formats.alphabet import C, G
 from m5c_tools.formats.sites import Evidence, SiteCalls
+from m5c_tools.formats.window_table import listed_names
 from m5c_tools.windows.similarity import first_equal
 from m5c_tools.windows.transcriptome import Hits, Transcriptome
 
@@ -59,7 +60,7 @@ def precut_marks(transcriptome: Transcriptome, labels: Sequence[bool]) -> Marks:
     centres = transcriptome.middles[first:]
     marks.evidence[centres] = np.where(labels, Evidence.SITE, Evidence.UNMODIFIED)
     for centre, record in zip(centres.tolist(), transcriptome.records[first:], strict=True):
-        if record.description and (names := _names(record.attribute("tissue"))):
+        if record.description and (names := listed_names(record.attribute("tissue"))):
             marks.tissues[centre] = set(names)
     return marks
 
@@ -85,7 +86,7 @@ class Placer:
         copies = self.transcriptome.in_all_isoforms(hits.indices)
         marks.evidence[copies.indices] = Evidence.SITE
         numbers = calls.tissue_numbers[sites[hits.queries[copies.queries]]]
-        lists = [_names(tissue or cell or fallback) for cell in calls.tissues]
+        lists = [listed_names(tissue or cell or fallback) for cell in calls.tissues]
         if any(lists):
             for index, number in zip(copies.indices.tolist(), numbers.tolist(), strict=True):
                 marks.tissues.setdefault(index, set()).update(lists[number])
@@ -194,7 +195,3 @@ class Placer:
             unknown = (name for name, n in zip(calls.names, references, strict=True) if n < 0)
             return f"{self.transcriptome.name_mismatch(unknown)} {hint}"
         return f"Each site must be one C of a transcript. {hint}"
-
-
-def _names(cell: str) -> Sequence[str]:
-    return [name.strip() for name in cell.split(",") if name.strip() not in ("", "NA")]
