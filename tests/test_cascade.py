@@ -11,6 +11,7 @@ from m5c_tools.errors import InputError
 from m5c_tools.formats.alphabet import A, C, G, N, U
 from m5c_tools.scoring.cascade import Cascade
 from m5c_tools.scoring.cascade.composition import band_counts, box_sums
+from m5c_tools.scoring.cascade.helices import STEPS_PER_DOUBLING, HelixScorer, triples
 from m5c_tools.scoring.cascade.network import Network
 from m5c_tools.scoring.cascade.sites import Sites
 from m5c_tools.scoring.payload import DamagedModelError
@@ -124,13 +125,25 @@ def test_counts_and_pairs_match_their_definitions():
     assert box_sums(sites, values, [4, 32])[1][7] == values[window[FLANK - 32 : FLANK + 32]].sum()
     states = {frozenset((G, U)): 1, frozenset((A, U)): 2, frozenset((G, C)): 3}
     for family in FAMILIES:
-        for (step, register), found in np.ndenumerate(family.triples(sites)[:, :, 7]):
+        for (step, register), found in np.ndenumerate(triples(family.pairs(sites))[:, :, 7]):
             expected = 0
             for i in range(family.arm_start + step, family.arm_start + step + 3):
                 j = family.first_register + register - i
                 bases = [window[FLANK + i], window[FLANK + j]] if i + 3 < j <= FLANK else []
                 expected = 4 * expected + states.get(frozenset(bases), 0)
             assert found == expected
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_detector_reports_the_log_of_its_partners_summed_odds(family):
+    rng = np.random.default_rng(11)
+    weights = rng.integers(-200, 200, (family.arm_length - 2, 4, 4, 4, 3), np.int16)
+    bias = rng.integers(-200, 200, (family.registers, 3), np.int16)
+    pairs = family.pairs(Sites.of_windows(random_windows(700, FLANK, seed=12)))
+    steps = [table[tuple(pairs[at : at + 3])] for at, table in enumerate(weights)]
+    doublings = (sum(steps) + bias[:, None]) / STEPS_PER_DOUBLING
+    found = HelixScorer(weights, bias).scores(pairs) / STEPS_PER_DOUBLING
+    assert found == pytest.approx(np.logaddexp2.reduce(doublings), abs=0.1)
 
 
 @pytest.mark.parametrize("flank", [1, 500])

@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from m5c_tools.formats.alphabet import Codes
+from m5c_tools.limits import MAX_FLANK
 from m5c_tools.scoring.cascade.network import Network
-from m5c_tools.scoring.cascade.sites import MAX_FLANK, Floats, Sites
+from m5c_tools.scoring.cascade.sites import Floats, Sites
 from m5c_tools.scoring.payload import Payload, field, require
 
 # Small enough for the cache, large enough that threads seldom wait for the interpreter.
 CHUNK_BASES = 1 << 18
-CHUNK_RESCORED = 2048
+CHUNK_RESCORED = 4096
 
 
 class Cascade:
@@ -35,15 +36,13 @@ class Cascade:
     def score(self, codes: Codes, centres: NDArray[np.intp]) -> Floats:
         """Log-odds of the Cs at `centres`, which ascend and lie `flank` or more from the ends."""
         scores = np.empty(len(centres), np.float32)
-        cuts = np.searchsorted(centres, np.arange(0, len(codes) + CHUNK_BASES, CHUNK_BASES))
+        if not len(centres):
+            return scores
+        sites = Sites.around(codes, centres, self.flank)
+        cuts = np.searchsorted(sites.starts, np.arange(0, len(codes) + CHUNK_BASES, CHUNK_BASES))
         for start, stop in pairwise(cuts):
             if start < stop:
-                sites = Sites.around(codes, centres[start:stop], self.flank)
-                scores[start:stop] = self._score_chunk(sites)
-        return scores
-
-    def _score_chunk(self, sites: Sites) -> Floats:
-        scores = self._screen.score(sites)
+                scores[start:stop] = self._screen.score(sites.stretch(start, stop))
         passed = np.flatnonzero(scores >= self._gate)
         if len(passed):
             for rows in np.array_split(passed, len(passed) // CHUNK_RESCORED + 1):

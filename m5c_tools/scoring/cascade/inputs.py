@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from m5c_tools.scoring.cascade import composition
 from m5c_tools.scoring.cascade.helices import (
+    MAX_SCORE,
     PAIR_STATES,
     TRIPLES_PER_TABLE,
     HelixFamily,
-    helix_tables,
-    register_scores,
+    HelixScorer,
+    largest_score,
 )
 from m5c_tools.scoring.cascade.sites import LETTERS, TILE_STEP, Floats, Sites, fold_triples, lookup
 from m5c_tools.scoring.payload import Payload, array, field, require
@@ -103,7 +104,7 @@ class Bands:
 
 
 class Helices:
-    """Detectors that each report the helix of one family that suits them best."""
+    """Detectors that each report how well the helices of one family suit them."""
 
     def __init__(self, payload: Payload, units: int, flank: int) -> None:
         self._family = family = HelixFamily(*(field(payload, k, int) for k in HelixFamily._fields))
@@ -112,16 +113,17 @@ class Helices:
         require(0 < family.registers <= MAX_REGISTERS, "a helix has a wrong number of registers")
         reach = max(abs(family.arm_start), abs(family.first_register))
         require(reach <= MAX_REGISTERS, "a helix is too far away")
-        self._bias = array(payload, "register_bias", np.int16, family.registers, None)
-        detectors = self._bias.shape[1]
+        bias = array(payload, "register_bias", np.int16, family.registers, None)
+        detectors = bias.shape[1]
         require(0 < detectors <= MAX_DETECTORS, "wrong number of helix detectors")
         shape = (family.arm_length - 2, PAIR_STATES, PAIR_STATES, PAIR_STATES, detectors)
-        self._tables = helix_tables(array(payload, "detectors", np.int16, *shape))
+        steps = array(payload, "detectors", np.int16, *shape)
+        require(largest_score(steps, bias).max() <= MAX_SCORE, "a helix score is too large")
+        self._scorer = HelixScorer(steps, bias)
         self._weights = _fine_weights(payload, detectors, units, 2**15)
 
     def terms(self, sites: Sites) -> Iterator[Hidden]:
-        best = register_scores(self._family.triples(sites), self._tables, self._bias).max(axis=0)
-        yield (best.astype(np.float32) @ self._weights).astype(np.int16)
+        yield (self._scorer.scores(self._family.pairs(sites)) @ self._weights).astype(np.int16)
 
 
 KINDS: dict[str, type[Input]] = {"motif": Motif, "boxes": Boxes, "bands": Bands, "helices": Helices}

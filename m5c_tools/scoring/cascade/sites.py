@@ -13,7 +13,6 @@ Floats = NDArray[np.float32]
 LETTERS = 5
 TILE = 5
 TILE_STEP = TILE - 1  # Tiles share a base, so each dinucleotide lies in exactly one.
-MAX_FLANK = 500
 
 
 def lookup(table: NDArray[Any], rows: NDArray[Any]) -> NDArray[Any]:
@@ -58,6 +57,12 @@ class Sites:
 
     def subset(self, rows: NDArray[np.intp]) -> Self:
         return type(self)(self.codes, self.tiles, self.starts[rows], self.flank)
+
+    def stretch(self, start: int, stop: int) -> Self:
+        """Consecutive sites, with only the sequence that they read."""
+        starts = self.starts[start:stop]
+        first, end = starts[0], starts[-1] + 2 * self.flank + 1
+        return type(self)(self.codes[first:end], self.tiles[first:end], starts - first, self.flank)
 
     def at(self, track: NDArray[Any], offset: int) -> NDArray[Any]:
         """The value of a per-position array at this offset from each C."""
