@@ -27,6 +27,10 @@ _HOMES = {
     **dict.fromkeys(["Model", "bundled_models", "load_model"], "scoring.model"),
 }
 
+# Once glibc has freed a block this large, it reuses smaller ones instead of returning them to the
+# kernel (mallopt(3), dynamic mmap threshold). Without that, each batch faults its arrays in anew.
+bytes(30 << 20)
+
 
 def __getattr__(name: str) -> Any:
     # On first use, so that no executable pays for libraries that it does not need.

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from m5c_tools.errors import InputError
 from m5c_tools.formats.alphabet import encode_sequence
@@ -40,7 +41,8 @@ def scan(
         raise InputError("an annotation needs the sequences as a FASTA file.")
     genome = load_genome(annotation) if annotation else None
     scanner = Scanner(model, fpr_limit(stringency, max_fpr), genome, threads)
-    with ExitStack() as files:
+    # The products are small, so further BLAS threads only spin.
+    with threadpool_limits(1), ExitStack() as files:
         if isinstance(sequences, str | os.PathLike):
             found = scanner.scan_file(files.enter_context(open_input(sequences)), scanner.columns)
         else:

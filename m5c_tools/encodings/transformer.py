@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from m5c_tools.encodings.features import FeatureSet
 from m5c_tools.errors import InputError
-from m5c_tools.formats.alphabet import Codes, encode_sequence
+from m5c_tools.formats.alphabet import INVALID, Codes, encode, encode_sequence
 
 
 class WindowEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -36,7 +36,11 @@ class WindowEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, X: ArrayLike) -> NDArray[np.float64]:
         check_is_fitted(self)
-        return self.features_.transform(_as_codes(X)).astype(np.float64, copy=False)
+        windows = _as_codes(X)
+        values = np.empty((len(windows), len(self.features_.names)))
+        for rows in self.features_.chunks(len(windows)):
+            values[rows] = self.features_.transform(windows[rows])
+        return values
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         check_is_fitted(self)
@@ -44,9 +48,14 @@ class WindowEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def _as_codes(windows: ArrayLike) -> Codes:
-    texts = np.asarray(windows, object).ravel()
-    codes = [encode_sequence(str(text), f"window {row}") for row, text in enumerate(texts)]
-    widths = set(map(len, codes))
-    if len(widths) != 1 or min(widths) % 2 == 0:
-        raise InputError(f"windows need one odd length, but have {sorted(widths)[:5]}.")
-    return np.frombuffer(b"".join(codes), np.uint8).reshape(len(codes), -1)
+    texts = list(map(str, np.asarray(windows, object).ravel()))
+    # One pass over all of them, in which an invalid letter marks the end of each.
+    codes = np.frombuffer(encode("|".join([*texts, ""]).encode()), np.uint8)
+    ends = np.flatnonzero(codes == INVALID)
+    if len(ends) > len(texts):
+        for row, text in enumerate(texts):
+            encode_sequence(text, f"window {row}")
+    widths = np.unique(np.diff(ends, prepend=-1) - 1).tolist()
+    if len(widths) != 1 or widths[0] % 2 == 0:
+        raise InputError(f"windows need one odd length, but have {widths[:5]}.")
+    return codes.reshape(len(texts), -1)[:, :-1]
