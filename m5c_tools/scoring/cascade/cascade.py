@@ -12,9 +12,9 @@ from m5c_tools.scoring.cascade.network import Network
 from m5c_tools.scoring.cascade.sites import Floats, Sites
 from m5c_tools.scoring.payload import Payload, field, require
 
-# Small enough for the cache, large enough that threads seldom wait for the interpreter.
+# Small enough for the cache, large enough to outweigh the cost of each numpy call.
 CHUNK_BASES = 1 << 18
-CHUNK_RESCORED = 4096
+CHUNK_RESCORED = 2048
 
 
 class Cascade:
