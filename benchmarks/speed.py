@@ -29,6 +29,7 @@ ILEARN = {
 }
 HUMAN = "$DATA/transcripts/human.fa.gz"
 PREDICT = "predict-sites -q --model"
+ROUNDS = 7
 COST = ["CPU s", "Peak MB"]
 
 
@@ -36,21 +37,21 @@ def scan_rate(bench: Bench) -> None:
     found = workloads.transcriptomes(bench)
     lines = []
     for species in TARGETS:
-        peer = _peer_rate(
-            bench, "rnam5cfinder", real_windows(species, "train", "--flank 10"), 100_000
-        )
-        one, two = (bench.cost(f"{PREDICT} {species} all.fa.gz --threads {n}", 5) for n in (1, 2))
-        rate = count_cs(found) / one.cpu
-        ratios = f"**{rate / peer:.0f}**", f"{one.wall / two.wall:.2f}"
-        lines.append([f"`{species}`", f"{rate:,.0f}", f"{peer:,.0f}", *ratios, f"{one.wall:.2f}"])
-    header = [
-        "Model",
-        "Our Cs per CPU-s",
-        "Forest's",
-        "Ratio",
-        "Gain from 2 threads",
-        "Seconds on 1",
-    ]
+        windows = real_windows(species, "train", "--flank 10")
+        rounds = []
+        # The machine's pace drifts, so each ratio is of runs that follow one another.
+        for _ in range(ROUNDS):
+            peer = _peer_rate(bench, "rnam5cfinder", windows, 50_000)
+            one, two = (
+                bench.cost(f"{PREDICT} {species} all.fa.gz --threads {n}", 2) for n in (1, 2)
+            )
+            rate = count_cs(found) / one.cpu
+            rounds.append([rate, peer, rate / peer, one.wall / two.wall])
+        rate, peer, ratio, gain = np.median(rounds, axis=0)
+        ratios = np.array(rounds)[:, 2]
+        spread = f"**{ratio:.0f}** ({ratios.min():.0f} to {ratios.max():.0f})"
+        lines.append([f"`{species}`", f"{rate:,.0f}", f"{peer:,.0f}", spread, f"{gain:.2f}"])
+    header = ["Model", "Our Cs per CPU-s", "Forest's", "Ratio (range)", "Gain from 2 threads"]
     publish(PAGE, "scan-rate", markdown(header, lines))
 
 

@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
-from m5c_tools import WindowEncoder
+from m5c_tools import InputError, WindowEncoder
 from m5c_tools.encodings.registry import ENCODINGS
 
 REFERENCE = TEST_DATA / "reference"
@@ -103,6 +103,25 @@ def test_cross_fitted_propensity_ignores_the_row_s_own_label(write):
     )
     assert (one[0] == other[0]).all()
     assert (one[1:] != other[1:]).any()
+
+
+def test_transformer_reads_windows_as_people_type_them():
+    typed, clean = ["ga ctt\n", "aacgg"], ["GACUU", "AACGG"]
+    assert (WindowEncoder().fit_transform(typed) == WindowEncoder().fit_transform(clean)).all()
+
+
+@pytest.mark.parametrize(
+    ("windows", "message"),
+    [
+        (["ACG", "A|G"], r"window 1: '\|' is not a nucleotide"),
+        (["ACG", "A", "GGCGG"], r"have \[1, 3, 5\]"),
+        (["ACGU"], "one odd length"),
+        ([], "one odd length"),
+    ],
+)
+def test_transformer_refuses_bad_windows(windows, message):
+    with pytest.raises(InputError, match=message):
+        WindowEncoder().fit(windows)
 
 
 def test_preset_crops_and_passes_columns_through(example_table):

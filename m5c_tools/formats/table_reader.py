@@ -168,7 +168,10 @@ def _parse_regular(block: Block, header: Header) -> pa.Table | None:
                 column_names=names, use_threads=False, block_size=len(block.data) + 1
             ),
             pyarrow.csv.ParseOptions(delimiter=header.separator, newlines_in_values=True),
-            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            # A block is UTF-8 already.
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()), check_utf8=False
+            ),
         )
     except pa.ArrowInvalid:
         return None

@@ -130,9 +130,10 @@ class Sampler:
     def _may_be_a_site(self, indices: Indices, own_hashes: NDArray[np.uint64]) -> Mask:
         """Unless genes or coordinates say otherwise, a site's window elsewhere is that site."""
         hashes, owners = self._suspects
-        firsts = np.searchsorted(hashes, own_hashes)
-        counts = np.searchsorted(hashes, own_hashes, "right") - firsts
-        rows, others = np.arange(len(indices)).repeat(counts), owners[runs(firsts, counts)]
+        order = np.argsort(own_hashes)  # Searching in order stays within the cache.
+        firsts = np.searchsorted(hashes, own_hashes[order])
+        counts = np.searchsorted(hashes, own_hashes[order], "right") - firsts
+        rows, others = order.repeat(counts), owners[runs(firsts, counts)]
         records = self._records(indices[rows])
         named = np.array([bool(gene) for gene in self.transcriptome.genes])
         mapped = self.transcriptome.batch.transcripts >= 0
