@@ -29,6 +29,11 @@ ILEARN = {
 }
 HUMAN = "$DATA/transcripts/human.fa.gz"
 PREDICT = "predict-sites -q --model"
+READ_PILEUP = """
+from m5c_tools.formats import files, sites
+with files.open_input('pileup.bed') as source:
+    sites.read_sites(source, sites.Thresholds(), lambda name: True)
+"""
 ROUNDS = 7
 COST = ["CPU s", "Peak MB"]
 
@@ -145,11 +150,16 @@ def genome(bench: Bench) -> None:
         [title, *_cells(cost), f"{cost.cpu / plain.cpu:.1f} x the mRNAs"]
         for title, cost in costs.items()
     ]
+    steps = {
+        "reading alone": f'python -c "{READ_PILEUP}"',
+        "`fasta-to-windows`": f"fasta-to-windows -q {ANNOTATED} --sites pileup.bed 2>/dev/null",
+    }
     for rows in 1_000_000, 10_000_000:
         workloads.write_pileup(bench, transcriptome, rows)
-        cost = bench.cost(f"fasta-to-windows -q {ANNOTATED} --sites pileup.bed 2>/dev/null")
-        pace = f"{rows / cost.cpu / 1e6:.2f} million rows per CPU-s"
-        lines.append([f"`fasta-to-windows`, {rows:,} bedMethyl rows", *_cells(cost), pace])
+        for step, script in steps.items():
+            cost = bench.cost(script, 3)
+            pace = f"{rows / cost.cpu / 1e6:.2f} million rows per CPU-s"
+            lines.append([f"{rows:,} bedMethyl rows, {step}", *_cells(cost), pace])
     publish(PAGE, "genome", markdown(["Arabidopsis chromosome 1", *COST, "Pace"], lines))
 
 
