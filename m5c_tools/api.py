@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from m5c_tools.errors import InputError
 from m5c_tools.formats.alphabet import encode_sequence
@@ -17,6 +17,9 @@ from m5c_tools.formats.files import PathLike, open_input
 from m5c_tools.scoring.model import Model, load_model
 from m5c_tools.scoring.scan import Scanner, fpr_limit
 from m5c_tools.windows.splicing import load_genome
+
+# Finding the loaded libraries takes longer than scanning a transcript, so it is done once.
+_THREAD_POOLS = ThreadpoolController()
 
 
 def scan(
@@ -42,7 +45,7 @@ def scan(
     genome = load_genome(annotation) if annotation else None
     scanner = Scanner(model, fpr_limit(stringency, max_fpr), genome, threads)
     # The products are small, so further BLAS threads only spin.
-    with threadpool_limits(1), ExitStack() as files:
+    with _THREAD_POOLS.limit(limits=1), ExitStack() as files:
         if isinstance(sequences, str | os.PathLike):
             found = scanner.scan_file(files.enter_context(open_input(sequences)), scanner.columns)
         else:

@@ -58,6 +58,11 @@ class FeatureSet:
         blocks = [encoding.transform(windows) for encoding in self.encodings]
         return np.hstack(blocks)[:, self._picked]
 
+    def transform_into(self, windows: Codes, out: Matrix) -> None:
+        """Fills `out` chunk by chunk, so that no second matrix of its size is needed."""
+        for rows in self.chunks(len(windows)):
+            out[rows] = self.transform(windows[rows])
+
     def chunks(self, rows: int) -> Iterator[slice]:
         """Runs of rows whose features take a few megabytes."""
         for start in range(0, rows, self._chunk_rows):

@@ -24,7 +24,24 @@ class WindowEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.flank = flank
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> "WindowEncoder":
+        self._fit(_as_codes(X), y)
+        return self
+
+    def transform(self, X: ArrayLike) -> NDArray[np.float64]:
+        check_is_fitted(self)
+        return self._transform(_as_codes(X))
+
+    def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None) -> NDArray[np.float64]:
+        # The inherited one would read the strings twice, and that is much of the work.
         windows = _as_codes(X)
+        self._fit(windows, y)
+        return self._transform(windows)
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        check_is_fitted(self)
+        return np.array(self.features_.names, object)
+
+    def _fit(self, windows: Codes, y: ArrayLike | None) -> None:
         specs = [self.encodings] if isinstance(self.encodings, str) else self.encodings
         self.features_ = FeatureSet(specs, self.flank or windows.shape[1] // 2)
         if self.features_.propensities:
@@ -32,19 +49,11 @@ class WindowEncoder(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             if len(classes) != 2:
                 raise InputError("psp is fitted on labels. Give y, with two classes.")
             self.features_.fit(windows, np.asarray(y) == classes[1])
-        return self
 
-    def transform(self, X: ArrayLike) -> NDArray[np.float64]:
-        check_is_fitted(self)
-        windows = _as_codes(X)
+    def _transform(self, windows: Codes) -> NDArray[np.float64]:
         values = np.empty((len(windows), len(self.features_.names)))
-        for rows in self.features_.chunks(len(windows)):
-            values[rows] = self.features_.transform(windows[rows])
+        self.features_.transform_into(windows, values)
         return values
-
-    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
-        check_is_fitted(self)
-        return np.array(self.features_.names, object)
 
 
 def _as_codes(windows: ArrayLike) -> Codes:

@@ -106,8 +106,7 @@ class Trainer:
         values: NDArray[Any] = np.empty(
             (len(labels), encoded + len(recipe.own_columns)), classifier.dtype
         )
-        for chunk in features.chunks(len(labels)):
-            values[chunk, :encoded] = features.transform(windows[chunk])
+        features.transform_into(windows, values[:, :encoded])
         for column, name in enumerate(recipe.own_columns, encoded):
             values[:, column] = self.table.numbers[name][rows]
         form = classifier.fit(values, labels, recipe.params, self.seed, self.threads)

@@ -131,8 +131,9 @@ class Sampler:
         """Unless genes or coordinates say otherwise, a site's window elsewhere is that site."""
         hashes, owners = self._suspects
         order = np.argsort(own_hashes)  # Searching in order stays within the cache.
-        firsts = np.searchsorted(hashes, own_hashes[order])
-        counts = np.searchsorted(hashes, own_hashes[order], "right") - firsts
+        sought = own_hashes[order]
+        firsts = np.searchsorted(hashes, sought)
+        counts = np.searchsorted(hashes, sought, "right") - firsts
         rows, others = order.repeat(counts), owners[runs(firsts, counts)]
         records = self._records(indices[rows])
         named = np.array([bool(gene) for gene in self.transcriptome.genes])
